@@ -1,0 +1,94 @@
+#include "cuda/executor/thread_pool.hpp"
+
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <condition_variable>
+#include <exception>
+#include <mutex>
+#include <thread>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include <felzen/device.hpp>
+
+namespace felzen {
+
+int available_cores() {
+  cpu_set_t cores;
+  if (sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
+  return int(std::thread::hardware_concurrency());  // More cores than a cpu_set_t holds.
+}
+
+class ThreadPool::Crew {
+ public:
+  void run(int threads, std::size_t count, const void* task, Invoke invoke) {
+    while (workers_.size() + 1 < std::min<std::size_t>(threads, count)) {
+      const int worker = int(workers_.size()) + 1;
+      workers_.emplace_back([this, worker](const std::stop_token& stop) { serve(stop, worker); });
+    }
+    std::unique_lock lock(mutex_);
+    std::tie(count_, task_, invoke_) = std::tuple(count, task, invoke);
+    next_ = 0;
+    wake_.notify_all();
+    take_tasks(lock, 0);
+    // Workers that never woke are not waited for, so a busy machine does not stall the caller.
+    idle_.wait(lock, [&] { return working_ == 0; });
+    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+  }
+
+ private:
+  void serve(const std::stop_token& stop, int worker) {
+    std::unique_lock lock(mutex_);
+    while (wake_.wait(lock, stop, [&] { return next_ < count_; })) take_tasks(lock, worker);
+  }
+
+  void take_tasks(std::unique_lock<std::mutex>& lock, int worker) {
+    ++working_;
+    lock.unlock();
+    std::exception_ptr failure;
+    try {
+      for (std::size_t i = next_++; i < count_; i = next_++) invoke_(task_, i, worker);
+    } catch (...) {
+      failure = std::current_exception();
+      next_ = count_;
+    }
+    lock.lock();
+    if (failure) failure_ = failure;
+    if (--working_ == 0) idle_.notify_one();
+  }
+
+  std::mutex mutex_;
+  std::condition_variable_any wake_;
+  std::condition_variable idle_;
+  std::atomic<std::size_t> next_ = 0;
+  std::size_t count_ = 0;
+  const void* task_ = nullptr;
+  Invoke invoke_ = nullptr;
+  int working_ = 0;
+  std::exception_ptr failure_;
+  std::vector<std::jthread> workers_;
+};
+
+ThreadPool::ThreadPool(int threads) : threads_(threads > 0 ? threads : available_cores()) {}
+
+ThreadPool::~ThreadPool() { abandon_crew_after_fork(); }
+
+// A forked child has the crew's memory but not its threads, so it can neither use nor join them.
+void ThreadPool::abandon_crew_after_fork() {
+  if (crew_ && owner_ != getpid()) std::ignore = crew_.release();
+}
+
+void ThreadPool::share(std::size_t count, const void* task, Invoke invoke) {
+  abandon_crew_after_fork();
+  if (!crew_) {
+    crew_ = std::make_unique<Crew>();
+    owner_ = getpid();
+  }
+  crew_->run(threads_, count, task, invoke);
+}
+
+}  // namespace felzen

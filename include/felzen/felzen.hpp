@@ -1,0 +1,9 @@
+// The whole library, except the OpenCV adapter.
+#pragma once
+
+#include <felzen/limits.hpp>
+#include <felzen/methods.hpp>
+#include <felzen/regions.hpp>
+#include <felzen/render.hpp>
+#include <felzen/segmenter.hpp>
+#include <felzen/video.hpp>
