@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "cuda/executor/buffer.hpp"
+#include "cuda/executor/thread_pool.hpp"
+#include "cuda/portable/edge.hpp"
+#include "cuda/portable/forest.hpp"
+
+namespace felzen {
+
+/// The sequential sweep over an unsorted edge list.
+///
+/// Edges are only grouped into bands of ascending keys. When its turn comes, a band loses the
+/// edges that can no longer join anything, and only the rest is sorted, in cache.
+class BandedSweep {
+ public:
+  /// Reorders `edges`, which must outlive the sweeps.
+  void prepare(std::span<Edge> edges, std::size_t most_edges, ThreadPool& pool);
+  void sweep(Forest forest, MainRule rule);
+  void sweep(Forest forest, SizeRule rule);
+
+  std::size_t bytes() const;
+
+ private:
+  static constexpr std::size_t kMostBands = 64;
+
+  void choose_bands();
+  void group_chunk(std::size_t chunk, Edge* spare);
+  template <class Rule>
+  std::span<Edge> gather(std::size_t band, Forest forest, Rule rule);
+  template <class Rule>
+  void sweep_bands(Forest forest, Rule rule);
+
+  std::span<Edge> edges_;
+  std::size_t bands_ = 0;
+  std::size_t chunks_ = 0;
+  EdgeKey first_key_[kMostBands] = {};
+  Buffer<u32> starts_;  ///< Per chunk: where each band starts, then the chunk's length.
+  Buffer<Edge> band_;
+  Buffer<Edge> spare_;
+  std::size_t largest_band_ = 0;
+  std::vector<Buffer<Edge>> chunk_spares_;
+};
+
+}  // namespace felzen

@@ -1,0 +1,177 @@
+#include "host/reference/cpu_engine.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "cuda/engine/gaussian.hpp"
+#include "host/reference/banded_sweep.hpp"
+#include "host/reference/tile_merger.hpp"
+
+namespace felzen {
+namespace {
+
+// Numbers components by first appearance in `node_of`, which may be `labels` itself.
+i32 number_labels(std::span<Node> nodes, const i32* node_of, std::size_t count, i32 start_label,
+                  i32* labels) {
+  const Forest forest{nodes.data()};
+  for (Node& node : nodes) node.internal = kNone;  // From here on, the node's label.
+  i32 next = start_label;
+  for (std::size_t i = 0; i < count; ++i) {
+    const i32 node = node_of[i];
+    if (node == kMaskedLabel) {
+      labels[i] = kMaskedLabel;
+      continue;
+    }
+    u32& label = nodes[node].internal;
+    if (label == kNone) {
+      u32& shared = nodes[forest.find(node)].internal;
+      if (shared == kNone) shared = next++;
+      label = shared;
+    }
+    labels[i] = i32(label);
+  }
+  return next - start_label;
+}
+
+/// Segments one image or graph at a time, on the threads that it is given.
+class Worker {
+ public:
+  /// `executor` receives the stage times, and is null when workers run side by side.
+  void segment(const ImageJob& job, std::size_t image, const Options& options, const Blur& blur,
+               ThreadPool& pool, Executor* executor) {
+    const Source& source = job.calibrated[image];
+    const std::size_t scales = job.scales.size();
+    const std::span<i32* const> labels = job.labels.subspan(image * scales, scales);
+    // What joins at the smallest scale joins at every scale, so all share the tiles' work.
+    const MainRule tile_rule{std::ranges::min(job.scales)};
+    in_stage(executor, "tiles", [&] {
+      merge_tiles(source, blur, options.connectivity / 2, tile_rule, pool, labels.back());
+    });
+    for (std::size_t scale = 0; scale < scales; ++scale) {
+      const std::span<Node> nodes = scale + 1 < scales ? copy_nodes(source) : graph_.nodes();
+      sweep(nodes, job.scales[scale], options, executor);
+      in_stage(executor, "numbering", [&] {
+        job.counts[image * scales + scale] = number_labels(nodes, labels.back(), source.pixels(),
+                                                           options.start_label, labels[scale]);
+      });
+    }
+  }
+
+  void segment(const GraphJob& job, const Options& options, Executor& executor) {
+    graph_.reset(job.nodes, job.edges.size());
+    graph_.add_nodes(job.nodes);
+    std::ranges::fill(graph_.nodes(), Node::root(1));
+    const std::span<Edge> edges = graph_.add_edges(job.edges.size());
+    for (std::size_t i = 0; i < edges.size(); ++i) edges[i] = keyed(job.edges[i], u32(i));
+    sweep_.prepare(edges, edges.size(), executor.pool());
+    sweep(graph_.nodes(), options.k, options, &executor);
+    for (u32 node = 0; node < job.nodes; ++node) job.labels[node] = i32(node);
+    *job.count =
+        number_labels(graph_.nodes(), job.labels, job.nodes, options.start_label, job.labels);
+  }
+
+  std::size_t bytes() const {
+    std::size_t total =
+        rows_.bytes() + graph_.bytes_touched() + sweep_.bytes() + copied_nodes_ * sizeof(Node);
+    for (const TileMerger& merger : mergers_) total += merger.bytes();
+    return total;
+  }
+
+ private:
+  template <class Work>
+  static void in_stage(Executor* executor, const char* name, const Work& work) {
+    std::optional<Executor::Stage> stage;
+    if (executor) stage.emplace(*executor, name);
+    work();
+  }
+
+  void merge_tiles(const Source& source, const Blur& blur, int directions, MainRule rule,
+                   ThreadPool& pool, i32* node_of) {
+    const Tiling tiling(source.width, source.height);
+    const std::size_t most_edges = std::size_t{source.pixels()} * directions;
+    rows_.prepare(source, blur, pool);
+    graph_.reset(source.pixels(), most_edges);
+    mergers_.resize(std::max<std::size_t>(mergers_.size(), pool.threads()));
+    for (TileMerger& merger : mergers_) merger.prepare(blur);
+    leaving_.resize(tiling.count());
+    pool.run(tiling.count(), [&](std::size_t tile, int worker) {
+      leaving_[tile] =
+          mergers_[worker].merge(rows_, tiling[tile], directions, rule, graph_, node_of);
+    });
+    pool.run(tiling.count(), [&](std::size_t tile, int /*worker*/) {
+      for (Edge& edge : leaving_[tile]) edge.b = u32(node_of[edge.b]);
+    });
+    sweep_.prepare(graph_.edges(), most_edges, pool);
+  }
+
+  std::span<Node> copy_nodes(const Source& source) {
+    const std::span<Node> nodes = graph_.nodes();
+    std::ranges::copy(nodes, node_copy_.reserve(source.pixels()));
+    copied_nodes_ = std::max(copied_nodes_, nodes.size());
+    return {node_copy_.data(), nodes.size()};
+  }
+
+  void sweep(std::span<Node> nodes, float k, const Options& options, Executor* executor) {
+    const Forest forest{nodes.data()};
+    in_stage(executor, "main pass", [&] { sweep_.sweep(forest, MainRule{k}); });
+    in_stage(executor, "size pass", [&] { sweep_.sweep(forest, SizeRule{u32(options.min_size)}); });
+  }
+
+  RowBlur rows_;
+  std::vector<TileMerger> mergers_;
+  std::vector<std::span<Edge>> leaving_;
+  ComponentGraph graph_;
+  BandedSweep sweep_;
+  Buffer<Node> node_copy_;
+  std::size_t copied_nodes_ = 0;
+};
+
+class CpuEngine final : public Engine {
+ public:
+  explicit CpuEngine(Executor& executor)
+      : executor_(executor), gaussian_(executor), workers_(executor.pool().threads()) {}
+
+  void run(const ImageJob& job, const Options& options) override {
+    const Blur blur = gaussian_.prepare(options.sigma, options.convention);
+    ThreadPool& pool = executor_.pool();
+    u64 total = 0;
+    for (const Source& source : job.sources) total += source.pixels();
+    // An image per thread has no serial part, but one that is over a thread's share of the batch
+    // would keep the others waiting.
+    const auto takes_all_threads = [&](std::size_t image) {
+      return pool.threads() == 1 || u64{job.sources[image].pixels()} * pool.threads() > total;
+    };
+    for (std::size_t image = 0; image < job.sources.size(); ++image)
+      if (takes_all_threads(image))
+        workers_[0].segment(job, image, options, blur, pool, &executor_);
+    pool.run(job.sources.size(), [&](std::size_t image, int worker) {
+      ThreadPool alone;
+      if (!takes_all_threads(image))
+        workers_[worker].segment(job, image, options, blur, alone, nullptr);
+    });
+  }
+
+  void run(const GraphJob& job, const Options& options) override {
+    workers_[0].segment(job, options, executor_);
+  }
+
+  std::size_t workspace_bytes() const override {
+    std::size_t total = 0;
+    for (const Worker& worker : workers_) total += worker.bytes();
+    return total;
+  }
+
+ private:
+  Executor& executor_;
+  Gaussian gaussian_;
+  std::vector<Worker> workers_;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> make_cpu_engine(Executor& executor) {
+  return std::make_unique<CpuEngine>(executor);
+}
+
+}  // namespace felzen

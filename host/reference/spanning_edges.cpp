@@ -1,0 +1,91 @@
+#include "host/reference/spanning_edges.hpp"
+
+#include <algorithm>
+
+#include "host/reference/radix_sort.hpp"
+#include "host/reference/square.hpp"
+#include "host/reference/vectorised.hpp"
+
+namespace felzen {
+namespace {
+
+// For an edge uv and the other corners p and q: is some path from u to v lighter throughout?
+template <Side kUv, Side kUp, Side kPv, Side kUq, Side kQv, Side kPq>
+int bypassed(const Square& square) {
+  const bool up = square.lighter<kUv, kUp>();
+  const bool pv = square.lighter<kUv, kPv>();
+  const bool uq = square.lighter<kUv, kUq>();
+  const bool qv = square.lighter<kUv, kQv>();
+  const bool pq = square.lighter<kUv, kPq>();
+  return (up & pv) | (uq & qv) | (pq & ((up & qv) | (uq & pv))) ? 1 << kUv : 0;
+}
+
+int bypassed_sides(const Square& square) {
+  return bypassed<kTop, kLeft, kRising, kFalling, kRight, kBottom>(square) |
+         bypassed<kBottom, kLeft, kFalling, kRising, kRight, kTop>(square) |
+         bypassed<kLeft, kTop, kRising, kFalling, kBottom, kRight>(square) |
+         bypassed<kRight, kTop, kFalling, kRising, kBottom, kLeft>(square) |
+         bypassed<kFalling, kTop, kRight, kLeft, kBottom, kRising>(square) |
+         bypassed<kRising, kLeft, kTop, kBottom, kRight, kFalling>(square);
+}
+
+// Appends the edges of one direction that have an end among the tile's own pixels.
+template <int kDirection>
+CellEdge* list_direction(const TileWeights& weights, const Tile& tile, const u8* marks,
+                         CellEdge* __restrict out) {
+  constexpr int kDx = step_x(kDirection);
+  constexpr int kDy = step_y(kDirection);
+  const u32* const plane = weights.plane(kDirection);
+  const int pitch = tile.pitch();
+  const int offset = tile.offset(kDirection);
+  const int count = tile.width + kDx;
+  const auto own_row = [&](int y) { return y >= 0 && y < tile.height; };
+  for (int y = std::min(0, -kDy); y < tile.height + std::max(0, -kDy); ++y) {
+    const int first = tile.cell(-kDx, y);
+    const bool ring_row = !own_row(y) || !own_row(y + kDy);
+    u32 order[Tile::kLongestSide + 1];
+    u8 kept[Tile::kLongestSide + 1];
+    for (int i = 0; i < count; ++i) {
+      kept[i] = !marked<kDirection>(marks, first + i, pitch) & (plane[first + i] != kAbsentWeight);
+      order[i] = plane[first + i] << 1 | u32{ring_row};
+    }
+    if (kDx) {
+      order[0] |= 1;
+      order[count - 1] |= 1;
+    }
+    u32 ends = u32(first) | u32(first + offset) << 16;
+#pragma GCC unroll 4
+    for (int i = 0; i < count; ++i, ends += 0x10001) {
+      *out = bit_cast<CellEdge>(u64{order[i]} << 32 | ends);
+      out += kept[i];
+    }
+  }
+  return out;
+}
+
+template <bool kDiagonals>
+FELZEN_VECTORISED CellEdge* list(const TileWeights& weights, const Tile& tile, u8* marks,
+                                 CellEdge* out) {
+  mark_squares<kDiagonals>(weights, tile, marks,
+                           [](const Square& square, int) { return bypassed_sides(square); });
+  out = list_direction<0>(weights, tile, marks, out);
+  out = list_direction<1>(weights, tile, marks, out);
+  if (!kDiagonals) return out;
+  return list_direction<3>(weights, tile, marks, list_direction<2>(weights, tile, marks, out));
+}
+
+FELZEN_VECTORISED std::span<CellEdge> sort(std::span<CellEdge> edges, CellEdge* spare) {
+  return radix_sort(edges, spare, [](const CellEdge& edge) { return edge.order; });
+}
+
+}  // namespace
+
+std::span<const CellEdge> SpanningEdges::sorted(const TileWeights& weights, const Tile& tile,
+                                                int directions) {
+  CellEdge* const begin = edges_.data();
+  CellEdge* const end =
+      (directions == 4 ? list<true> : list<false>)(weights, tile, marks_.data(), begin);
+  return sort({begin, end}, spare_.data());
+}
+
+}  // namespace felzen
