@@ -1,0 +1,38 @@
+// Turns a caller's frame into a packed one that a video stream owns.
+#pragma once
+
+#include <felzen/video.hpp>
+
+#include "cuda/stages/staging.hpp"
+
+namespace felzen {
+
+/// A packed frame in an executor's memory.
+struct OwnedFrame {
+  explicit OwnedFrame(Space space) : pixels(space), mask(space) {}
+
+  Buffer<u8> pixels;
+  Buffer<u8> mask;
+  ImageView view;
+};
+
+class FrameInput {
+ public:
+  explicit FrameInput(Executor& executor)
+      : executor_(executor), staging_(executor), history_(executor.space()) {}
+
+  void copy(const ImageView& frame, OwnedFrame& owned);
+  void convert(const Nv12View& frame, OwnedFrame& owned);
+
+  /// Blends each pixel with its past, which it keeps by up to `strength` while it is still and
+  /// drops when it moves. `range` tells what counts as moving.
+  void smooth(OwnedFrame& owned, float strength, ValueRange range);
+
+ private:
+  Executor& executor_;
+  ImageStaging staging_;
+  Buffer<float> history_;
+  ImageView history_shape_;
+};
+
+}  // namespace felzen

@@ -1,0 +1,153 @@
+#include "cuda/stages/region_sums.hpp"
+
+#include <cmath>
+#include <type_traits>
+
+#include <felzen/error.hpp>
+
+#include "cuda/executor/for_each.cuh"
+#include "cuda/portable/atomics.hpp"
+
+namespace felzen {
+namespace {
+
+constexpr int kGpuSpan = 16;
+
+template <class T>
+constexpr bool kSumsExactly = std::is_integral_v<T> && sizeof(T) <= 4;
+
+template <class T>
+struct FindBounds {
+  Source source;
+  const i32* labels;
+  RegionSummer::Bounds* bounds;
+
+  FELZEN_HD void operator()(int y, int begin, int end) const {
+    const i32* const row = labels + std::size_t(y) * source.width;
+    i32 greatest_label = kMaskedLabel;
+    for (int x = begin; x < end; ++x) greatest_label = greater(greatest_label, row[x]);
+    atomic::raise(&bounds->labels, u32(greatest_label) + 1);
+    if constexpr (!kSumsExactly<T>) {
+      u64 magnitude = 0;  // As bits, which order as the values do, with NaN above all.
+      for (int x = begin; x < end; ++x)
+        for (int c = 0; row[x] >= 0 && !source.masked<T>(x, y) && c < source.colours; ++c)
+          magnitude =
+              greater(magnitude, bit_cast<u64>(double(*source.address<T>(x, y, c))) << 1 >> 1);
+      atomic::raise(&bounds->greatest_magnitude_bits, magnitude);
+    }
+  }
+};
+
+// Adds a run of one label at a time, so that most pixels need no atomic.
+template <class T>
+struct AddRuns {
+  Source source;
+  const i32* labels;
+  ShapeSums* shapes;
+  SampleSum* samples;
+  double scale;
+
+  FELZEN_HD void operator()(int y, int begin, int end) const {
+    const i32* const row = labels + std::size_t(y) * source.width;
+    const bool maskable = source.may_be_masked();
+    for (int x = begin; x < end;) {
+      const int start = x++;
+      if (row[start] < 0 || (maskable && source.masked<T>(start, y))) continue;
+      while (x < end && row[x] == row[start] && !(maskable && source.masked<T>(x, y))) ++x;
+      add_shape(shapes[row[start]], y, start, x);
+      SampleSum* const sums = samples + std::size_t(row[start]) * source.colours;
+      if (source.colours == 3) {
+        add_samples<3>(sums, 0, y, start, x);
+      } else {
+        for (int c = 0; c < source.colours; ++c) add_samples<1>(sums, c, y, start, x);
+      }
+    }
+  }
+
+  FELZEN_HD static void add_shape(ShapeSums& shape, u32 y, u32 begin, u32 end) {
+    const u64 length = end - begin;
+    atomic::add(&shape.area, length);
+    atomic::add(&shape.x, length * (begin + end - 1) / 2);
+    atomic::add(&shape.y, length * y);
+    atomic::raise(&shape.x_min_complement, ~begin);
+    atomic::raise(&shape.y_min_complement, ~y);
+    atomic::raise(&shape.x_max, end - 1);
+    atomic::raise(&shape.y_max, y);
+  }
+
+  template <int kChannels>
+  FELZEN_HD void add_samples(SampleSum* sums, int first, int y, int begin, int end) const {
+    i64 whole[kChannels] = {};
+    i64 fraction[kChannels] = {};
+    for (int x = begin; x < end; ++x) {
+      for (int c = 0; c < kChannels; ++c) {
+        const T sample = *source.address<T>(x, y, first + c);
+        if constexpr (kSumsExactly<T>) {
+          whole[c] += sample;
+        } else {
+          const double scaled = double(sample) * scale;
+          whole[c] += i64(scaled);
+          fraction[c] += i64((scaled - double(i64(scaled))) * SampleSum::kFractionUnit);
+        }
+      }
+    }
+    for (int c = 0; c < kChannels; ++c) {
+      SampleSum& sum = sums[source.stored_channel(first + c)];
+      atomic::add(&sum.whole, u64(whole[c]));
+      if (fraction[c]) atomic::add(&sum.fraction, u64(fraction[c]));
+    }
+  }
+};
+
+double scale_for(double greatest_magnitude) {
+  if (!std::isfinite(greatest_magnitude))
+    throw InvalidInput("a labelled pixel is NaN or infinite, so its segment has no mean");
+  if (greatest_magnitude == 0) return 1;
+  return std::ldexp(1., std::min(29 - std::ilogb(greatest_magnitude), 1000));
+}
+
+}  // namespace
+
+RegionSummer::RegionSummer(Executor& executor)
+    : executor_(executor),
+      bounds_(executor.space()),
+      shapes_(executor.space()),
+      samples_(executor.space()) {}
+
+RegionSums RegionSummer::sum(const Source& source, const i32* labels) {
+  return visit_sample_type(source.type, [&](auto zero) {
+    using T = decltype(zero);
+    executor_.fill_bytes(bounds_.reserve(1), 0, 1);
+    for_each_span(executor_, source.width, source.height, kGpuSpan,
+                  FindBounds<T>{source, labels, bounds_.data()});
+    const Bounds bounds = executor_.fetch(bounds_.data());
+    if (bounds.labels > source.pixels() + 1)
+      throw InvalidInput("labels must not exceed the number of pixels");
+    const double scale = scale_for(bit_cast<double>(bounds.greatest_magnitude_bits));
+    const std::size_t sums = std::size_t{bounds.labels} * source.colours;
+    executor_.fill_bytes(shapes_.reserve(bounds.labels), 0, bounds.labels);
+    executor_.fill_bytes(samples_.reserve(sums), 0, sums);
+    for_each_span(executor_, source.width, source.height, kGpuSpan,
+                  AddRuns<T>{source, labels, shapes_.data(), samples_.data(), scale});
+    return RegionSums{shapes_.data(), samples_.data(), bounds.labels, source.colours, scale};
+  });
+}
+
+RegionTable RegionSummer::table(const RegionSums& sums) {
+  const auto shapes = executor_.fetch(sums.shapes, sums.labels);
+  const auto samples = executor_.fetch(sums.samples, std::size_t{sums.labels} * sums.colours);
+  const RegionSums on_host{shapes.data(), samples.data(), sums.labels, sums.colours, sums.scale};
+  RegionTable table{.regions = {}, .channels = sums.colours, .means = {}};
+  for (u32 label = 0; label < sums.labels; ++label) {
+    const ShapeSums& shape = shapes[label];
+    if (shape.area == 0) continue;
+    table.regions.push_back({i32(label), std::int64_t(shape.area), int(~shape.x_min_complement),
+                             int(~shape.y_min_complement), int(shape.x_max), int(shape.y_max),
+                             double(shape.x) / double(shape.area),
+                             double(shape.y) / double(shape.area)});
+    for (int c = 0; c < sums.colours; ++c) table.means.push_back(on_host.mean(label, c));
+  }
+  return table;
+}
+
+}  // namespace felzen

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+
+#include <felzen/methods.hpp>
+
+#include "cuda/engine/engine.hpp"
+
+namespace felzen {
+
+/// What a segmenter lends its methods.
+struct MethodContext {
+  Executor& executor;
+  Engine& fh;  ///< The merger of the executor's device.
+};
+
+/// Turns images into labels, numbered by first appearance from `Options::start_label`, with
+/// `kMaskedLabel` where they are masked. An instance owns its workspace.
+class Method {
+ public:
+  virtual ~Method() = default;
+  /// `job.scales` has several values only for a method whose scale is k.
+  virtual void run(const ImageJob& job, const Options& options) = 0;
+};
+
+struct MethodEntry {
+  MethodInfo info;
+  std::unique_ptr<Method> (*make)(MethodContext context);
+};
+
+template <class Type>
+std::unique_ptr<Method> make_instance(MethodContext context) {
+  return std::make_unique<Type>(context);
+}
+
+}  // namespace felzen

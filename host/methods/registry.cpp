@@ -1,0 +1,58 @@
+#include "host/methods/registry.hpp"
+
+#include <algorithm>
+
+#include <felzen/error.hpp>
+
+#include "host/methods/text.hpp"
+
+// One line per method. `X(name)` refers to `MethodEntry name_method()` in the method's folder.
+// clang-format off
+#define FELZEN_METHODS(X) \
+  X(fh)
+// clang-format on
+
+namespace felzen {
+
+#define FELZEN_DECLARE(name) MethodEntry name##_method();
+FELZEN_METHODS(FELZEN_DECLARE)
+
+namespace {
+
+struct Registry {
+  std::vector<MethodInfo> infos;
+  std::vector<decltype(MethodEntry::make)> makers;
+
+  Registry() {
+#define FELZEN_ADD(name) add(name##_method());
+    FELZEN_METHODS(FELZEN_ADD)
+  }
+
+  void add(MethodEntry entry) {
+    infos.push_back(std::move(entry.info));
+    makers.push_back(entry.make);
+  }
+};
+
+const Registry& registry() {
+  static const Registry instance;
+  return instance;
+}
+
+}  // namespace
+
+std::span<const MethodInfo> methods() { return registry().infos; }
+
+const MethodInfo& method_info(std::string_view name) {
+  const auto found = std::ranges::find(methods(), name, &MethodInfo::name);
+  if (found != methods().end()) return *found;
+  std::vector<std::string> names;
+  for (const MethodInfo& info : methods()) names.push_back(info.name);
+  throw InvalidInput("method must be one of " + joined(names) + ", not " + std::string(name));
+}
+
+std::unique_ptr<Method> make_method(std::string_view name, MethodContext context) {
+  return registry().makers[&method_info(name) - methods().data()](context);
+}
+
+}  // namespace felzen
