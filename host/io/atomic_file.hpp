@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <span>
+#include <string_view>
+
+namespace felzen::io {
+
+/// A file that appears under its name whole or not at all, even if the process is killed. A
+/// symbolic link is written through, and a device or pipe directly. Throws `FileError`.
+class AtomicFile {
+ public:
+  explicit AtomicFile(std::filesystem::path path);
+  AtomicFile(const AtomicFile&) = delete;
+  AtomicFile& operator=(const AtomicFile&) = delete;
+  ~AtomicFile();
+
+  /// For libraries that open a file themselves. It exists, and has the final name's extension.
+  const std::filesystem::path& temporary_path() const { return temporary_; }
+
+  void write(std::span<const std::byte> bytes);
+  void commit();
+
+ private:
+  void discard() noexcept;
+  [[noreturn]] void fail();
+
+  std::filesystem::path path_;
+  std::filesystem::path target_;  ///< Empty when there is nothing to rename or remove.
+  std::filesystem::path temporary_;
+  int descriptor_ = -1;
+};
+
+void write_file(const std::filesystem::path& path, std::string_view content);
+
+/// Whether the name is that of an `AtomicFile` in progress, or left by a killed run.
+bool is_temporary(const std::filesystem::path& path);
+
+}  // namespace felzen::io

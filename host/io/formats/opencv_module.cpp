@@ -1,0 +1,80 @@
+#include "host/io/formats/opencv_module.hpp"
+
+#include <felzen/error.hpp>
+#include <opencv2/imgcodecs.hpp>
+
+#include <iostream>
+
+namespace {
+
+thread_local bool decoding = false;
+
+// imdecode prints its failures to std::cerr. This drops them, and passes on what other code prints.
+class QuietWhileDecoding : public std::streambuf {
+ public:
+  QuietWhileDecoding() : original_(std::cerr.rdbuf(this)) {}
+  QuietWhileDecoding(const QuietWhileDecoding&) = delete;
+  QuietWhileDecoding& operator=(const QuietWhileDecoding&) = delete;
+  ~QuietWhileDecoding() override { std::cerr.rdbuf(original_); }
+
+ protected:
+  std::streamsize xsputn(const char* text, std::streamsize size) override {
+    return decoding ? size : original_->sputn(text, size);
+  }
+  int overflow(int letter) override {
+    return decoding || letter == traits_type::eof() ? 0 : original_->sputc(letter);
+  }
+  int sync() override { return original_->pubsync(); }
+
+ private:
+  std::streambuf* original_;
+};
+
+cv::Mat decode_quietly(const std::uint8_t* file, int size) {
+  static QuietWhileDecoding filter;
+  struct Scope {
+    Scope() { decoding = true; }
+    ~Scope() { decoding = false; }
+  } const scope;
+  try {
+    return cv::imdecode(cv::_InputArray(file, size), cv::IMREAD_UNCHANGED);
+  } catch (const cv::Exception& error) {
+    if (error.func == "validateInputImageSize") {
+      throw felzen::Error("the image is empty or past the size limit");
+    }
+    throw felzen::Error("cannot decode: " + error.err);
+  }
+}
+
+felzen::SampleType sample_type(int depth) {
+  switch (depth) {
+    case CV_8U:
+      return felzen::SampleType::u8;
+    case CV_16U:
+      return felzen::SampleType::u16;
+    case CV_32S:
+      return felzen::SampleType::i32;
+    case CV_32F:
+      return felzen::SampleType::f32;
+    default:
+      throw felzen::Error("its sample type is not supported");
+  }
+}
+
+}  // namespace
+
+void felzen_opencv_decode(const std::uint8_t* file, int size, felzen::io::Image* image) {
+  const auto mat = std::make_shared<cv::Mat>(decode_quietly(file, size));
+  if (mat->empty()) {
+    throw felzen::Error("the file is truncated, corrupt, or of a variant that OpenCV cannot read");
+  }
+  const int channels = mat->channels();
+  image->pixels = {mat, mat->data};
+  image->view = {.data = mat->data,
+                 .width = mat->cols,
+                 .height = mat->rows,
+                 .channels = channels,
+                 .type = sample_type(mat->depth()),
+                 .order = channels >= 3 ? felzen::ChannelOrder::bgr : felzen::ChannelOrder::rgb,
+                 .alpha = channels % 2 == 0};
+}

@@ -1,0 +1,235 @@
+// Which directory of a TIFF file to read, and what its samples mean.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <vector>
+
+#include "host/io/formats/decoder.hpp"
+#include "host/io/formats/tiff_geo.hpp"
+#include "host/io/formats/tiff_samples.hpp"
+#include "host/io/mask.hpp"
+#include "host/io/pixels.hpp"
+
+namespace felzen::io {
+namespace {
+
+/// Offsets of directories.
+struct Page {
+  std::uint64_t pixels = 0;
+  std::uint64_t mask = 0;
+};
+
+std::string_view description(const TiffFile& file) {
+  return file.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
+}
+
+// ImageJ gives a stack past 4 GB one directory, and counts its images in the description.
+std::size_t described_images(const TiffFile& file) {
+  constexpr std::string_view kKey = "\nimages=";
+  const std::string_view text = description(file);
+  const std::size_t key = text.find(kKey);
+  if (!text.starts_with("ImageJ=") || key == std::string_view::npos) return 1;
+  return std::strtoull(&text[key] + kKey.size(), nullptr, 10);
+}
+
+bool is_packed_stack(const TiffFile& file) {
+  // tifffile marks the same layout in its own way.
+  if (description(file).find(R"("truncated": true)") != std::string_view::npos) return true;
+  const double page_bytes = static_cast<double>(TIFFScanlineSize64(file.get())) *
+                            file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH);
+  const std::size_t images = described_images(file);
+  return images > 1 && TIFFLastDirectory(file.get()) && images * page_bytes <= file.size();
+}
+
+std::vector<Page> list_pages(const TiffFile& file) {
+  TIFF* tiff = file.get();
+  if (is_packed_stack(file)) {
+    throw Error("is a stack with no directory per page; save one page, or an ordinary BigTIFF");
+  }
+  const std::uint64_t first = TIFFCurrentDirOffset(tiff);
+  std::uint16_t children = 0;
+  const std::uint64_t* child_offsets = nullptr;
+  TIFFGetField(tiff, TIFFTAG_SUBIFD, &children, &child_offsets);
+  std::vector<Page> pages;
+  while (true) {
+    const auto kind = file.field<std::uint32_t>(TIFFTAG_SUBFILETYPE);
+    if (!(kind & FILETYPE_REDUCEDIMAGE)) {
+      if (!(kind & FILETYPE_MASK)) {
+        pages.push_back({TIFFCurrentDirOffset(tiff)});
+      } else if (!pages.empty()) {
+        pages.back().mask = TIFFCurrentDirOffset(tiff);
+      }
+    }
+    if (TIFFLastDirectory(tiff)) break;
+    file.check(TIFFReadDirectory(tiff));
+  }
+  if (!pages.empty()) return pages;
+  if (children > 0) throw Error("is a camera raw file or shows only a thumbnail; export an image");
+  return {{first}};
+}
+
+int colour_samples(int photometric) {
+  if (photometric == PHOTOMETRIC_SEPARATED) return 4;
+  return photometric == PHOTOMETRIC_RGB ? 3 : 1;
+}
+
+// Moves the alpha sample, if there is one, to the end of each pixel.
+void find_alpha(const TiffFile& file, int photometric, Image& image) {
+  ImageView& view = image.view;
+  std::uint16_t count = 0;
+  const std::uint16_t* kinds = nullptr;
+  TIFFGetField(file.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds);
+  const std::uint16_t* alpha = std::find_if(kinds, kinds + count, [](int kind) {
+    return kind == EXTRASAMPLE_ASSOCALPHA || kind == EXTRASAMPLE_UNASSALPHA;
+  });
+  if (alpha == kinds + count || count >= view.channels) {
+    // OpenCV, among others, writes RGBA without saying what the fourth sample is.
+    view.alpha =
+        photometric == PHOTOMETRIC_RGB && view.channels == 4 && file.has_undeclared_samples();
+    return;
+  }
+  view.alpha = true;
+  const Strides strides = view.packed_strides();
+  const std::ptrdiff_t tail = (kinds + count - alpha) * strides.channel;
+  for (std::int64_t i = 1; tail > strides.channel && i <= view.pixels(); ++i) {
+    std::uint8_t* end = image.pixels.get() + i * strides.pixel;
+    std::rotate(end - tail, end - tail + strides.channel, end);
+  }
+}
+
+template <class Sample>
+void invert_colours(Image& image, std::uint32_t white) {
+  const std::span<Sample> samples = samples_of<Sample>(image);
+  for (std::size_t i = 0; i < samples.size(); i += image.view.channels) {
+    for (Sample& sample : samples.subspan(i, image.view.colour_channels())) sample = white - sample;
+  }
+}
+
+// Takes inverted inks.
+template <class Sample>
+void inks_to_rgb(Image& image) {
+  const std::span<Sample> samples = samples_of<Sample>(image);
+  const int channels = image.view.channels;
+  Sample* to = samples.data();
+  for (std::size_t i = 0; i < samples.size(); i += channels) {
+    const Sample black = samples[i + 3];
+    for (int c = 0; c < 3; ++c) *to++ = light_through_inks(samples[i + c], black);
+    for (int c = 4; c < channels; ++c) *to++ = samples[i + c];
+  }
+  --image.view.channels;
+}
+
+template <class Sample>
+void look_up_palette(const std::span<const std::uint16_t> (&palette)[3], int shift, Image& image) {
+  ImageView shape = image.view;
+  shape.channels = 3 + shape.alpha;
+  shape.type = sizeof(Sample) == 1 ? SampleType::u8 : SampleType::u16;
+  const Image colours = allocate_image(shape);
+  Sample* to = samples_of<Sample>(colours).data();
+  for_each_pixel(image.view, [&](std::size_t, auto sample) {
+    for (const auto& ramp : palette) *to++ = ramp[static_cast<std::size_t>(sample(0))] >> shift;
+    if (shape.alpha) *to++ = sample(image.view.channels - 1) != 0 ? ~0 : 0;
+  });
+  image.view = colours.view;
+  image.pixels = colours.pixels;
+  view_as_grey_if_colourless(image.view);
+}
+
+void expand_palette(const TiffFile& file, std::size_t size, Image& image) {
+  const std::uint16_t* ramps[3] = {};
+  file.check(TIFFGetField(file.get(), TIFFTAG_COLORMAP, &ramps[0], &ramps[1], &ramps[2]));
+  const std::span<const std::uint16_t> palette[] = {
+      {ramps[0], size}, {ramps[1], size}, {ramps[2], size}};
+  const auto all_entries = [&](const auto& test) {
+    return std::ranges::all_of(palette, [&](auto ramp) { return std::ranges::all_of(ramp, test); });
+  };
+  // Writers store 8-bit colours times 1, 256 or 257.
+  if (all_entries([](int entry) { return entry < 256; })) {
+    look_up_palette<std::uint8_t>(palette, 0, image);
+  } else if (all_entries([](int entry) { return entry % 256 == 0 || entry % 257 == 0; })) {
+    look_up_palette<std::uint8_t>(palette, 8, image);
+  } else {
+    look_up_palette<std::uint16_t>(palette, 0, image);
+  }
+}
+
+template <class Sample>
+void samples_to_light(const TiffFile& file, int photometric, Image& image) {
+  const int bits = file.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
+  const std::uint32_t white = (1U << bits) - 1;
+  if (photometric == PHOTOMETRIC_PALETTE) {
+    expand_palette(file, white + 1, image);
+    return;
+  }
+  // tifffile marks every boolean array as white-is-zero, though its users mean true for "keep".
+  const bool boolean_array = bits == 1 && description(file).starts_with("{\"shape\":");
+  if (photometric == PHOTOMETRIC_SEPARATED) {
+    invert_colours<Sample>(image, white);
+    inks_to_rgb<Sample>(image);
+  } else if (photometric == PHOTOMETRIC_MINISWHITE && !boolean_array) {
+    invert_colours<Sample>(image, white);
+  }
+  set_white_level(image, white);
+}
+
+// The colour model in which libtiff will hand over the samples.
+int prepare_colour_model(const TiffFile& file) {
+  const int photometric = file.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
+  const int channels = file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
+  const int bits = file.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
+  if (photometric == PHOTOMETRIC_YCBCR &&
+      file.field<std::uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_JPEG &&
+      file.field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG) {
+    file.check(TIFFSetField(file.get(), TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB));
+    return PHOTOMETRIC_RGB;
+  }
+  const bool odd_inks = photometric == PHOTOMETRIC_SEPARATED && bits != 8 && bits != 16;
+  return odd_inks || channels < colour_samples(photometric) ? PHOTOMETRIC_MINISBLACK : photometric;
+}
+
+Image read_page(const TiffFile& file, Purpose purpose) {
+  if (file.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH) > 1) {
+    throw Error("is a volume in one TIFF directory; save it as pages, and use --page N");
+  }
+  const int photometric = prepare_colour_model(file);
+  const auto georeferencing = read_georeferencing(file);
+  const std::optional<double> nodata = read_nodata(file);
+  const bool stored_as_numbers = photometric <= PHOTOMETRIC_SEPARATED;
+  Image image = stored_as_numbers
+                    ? read_tiff_samples(file, georeferencing ? nodata.value_or(0) : nodata)
+                    : read_tiff_as_rgb(file);
+  image.georeferencing = georeferencing;
+  if (stored_as_numbers) find_alpha(file, photometric, image);
+  if (nodata) mask_nodata(image, *nodata);
+  if (stored_as_numbers && purpose != Purpose::labels) {
+    if (image.view.type == SampleType::u8) {
+      samples_to_light<std::uint8_t>(file, photometric, image);
+    } else if (image.view.type == SampleType::u16) {
+      samples_to_light<std::uint16_t>(file, photometric, image);
+    }
+  }
+  return image;
+}
+
+}  // namespace
+
+Decoded decode_tiff(const FileBytes& file, const Request& request) {
+  TiffFile tiff(file.text());
+  const std::vector<Page> pages = list_pages(tiff);
+  const Page page = pages[choose_page(request, pages.size())];
+  tiff.select_directory(page.pixels);
+  Decoded decoded{read_page(tiff, request.purpose)};
+  // Georeferencing describes the raster as stored, which is also how GIS programs show it.
+  if (!decoded.image.georeferencing) {
+    decoded.orientation = tiff.field<std::uint16_t>(TIFFTAG_ORIENTATION);
+  }
+  if (page.mask != 0) {
+    tiff.select_directory(page.mask);
+    mask_with(decoded.image, read_tiff_samples(tiff, 0));
+  }
+  return decoded;
+}
+
+}  // namespace felzen::io

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <tiffio.h>
+
+#include <cstdarg>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace felzen::io {
+
+/// A libtiff handle on bytes in memory, which keeps libtiff's messages instead of printing them.
+class TiffFile {
+ public:
+  /// Reads `bytes`, which must outlive this.
+  explicit TiffFile(std::string_view bytes);
+  /// Writes to `output`, which must outlive this.
+  TiffFile(std::string& output, bool big_tiff);
+  TiffFile(const TiffFile&) = delete;
+  TiffFile& operator=(const TiffFile&) = delete;
+  ~TiffFile();
+
+  TIFF* get() const { return tiff_; }
+  std::size_t size() const { return bytes_.size(); }
+
+  /// A tag of the current directory, or the format's default for it, or `absent`.
+  template <class Value>
+  Value field(std::uint32_t tag, Value absent = {}) const {
+    TIFFGetFieldDefaulted(tiff_, tag, &absent);
+    return absent;
+  }
+
+  /// Moves to a directory, and forgets the messages about its tags.
+  void select_directory(std::uint64_t offset);
+
+  /// Throws with libtiff's message unless a call `succeeded`.
+  void check(bool succeeded) const;
+
+  /// Also throws where a codec reported damage and went on with made-up pixels.
+  void check_pixels(bool succeeded) const { check(succeeded && problem_.empty()); }
+
+  /// Whether the current directory has more samples than its colour model and tags explain.
+  bool has_undeclared_samples() const { return undeclared_samples_; }
+
+ private:
+  void open(const char* mode);
+  static int on_error(TIFF* tiff, void* self, const char* module, const char* format, va_list list);
+  static int on_warning(TIFF* tiff, void* self, const char* module, const char* format,
+                        va_list list);
+  static tmsize_t on_read(void* self, void* to, tmsize_t size);
+  static tmsize_t on_write(void* self, void* from, tmsize_t size);
+  static toff_t on_seek(void* self, toff_t offset, int whence);
+
+  std::string_view bytes_;
+  std::string* output_ = nullptr;
+  std::size_t position_ = 0;
+  std::string problem_;
+  bool undeclared_samples_ = false;
+  TIFF* tiff_ = nullptr;
+};
+
+}  // namespace felzen::io

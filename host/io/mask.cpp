@@ -1,0 +1,65 @@
+#include "host/io/mask.hpp"
+
+#include <fmt/core.h>
+#include <felzen/error.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "host/io/bytes.hpp"
+#include "host/io/pixels.hpp"
+
+namespace felzen::io {
+namespace {
+
+// The mask comes into being with its first masked pixel.
+void mask_out(Image& image, std::size_t pixel) {
+  if (!image.mask) {
+    image.mask = allocate(image.view.pixels());
+    std::fill_n(image.mask.get(), image.view.pixels(), 255);
+    image.view.mask = {image.mask.get()};
+  }
+  image.mask[pixel] = 0;
+}
+
+// Nodata is decimal text, and writers often cut the greatest float to a few digits.
+bool is_float_nodata(float sample, double nodata) {
+  constexpr double kGreatest = std::numeric_limits<float>::max();
+  if (std::abs(sample) == kGreatest && std::abs(nodata / sample - 1) < 2e-6) return true;
+  return sample == static_cast<float>(nodata);
+}
+
+}  // namespace
+
+void mask_nodata(Image& image, double nodata) {
+  const int bands = image.view.colour_channels();
+  const bool is_float = image.view.type == SampleType::f32;
+  for_each_pixel(image.view, [&](std::size_t pixel, auto sample) {
+    bool all_equal = true;
+    bool any_nan = false;
+    for (int band = 0; band < bands; ++band) {
+      const auto value = static_cast<double>(sample(band));
+      all_equal &= is_float ? is_float_nodata(value, nodata) : value == nodata;
+      any_nan |= std::isnan(value);
+    }
+    if (std::isnan(nodata) ? any_nan : all_equal) mask_out(image, pixel);
+  });
+}
+
+void mask_with(Image& image, const Image& stencil) {
+  const ImageView& view = stencil.view;
+  if (view.width != image.view.width || view.height != image.view.height) {
+    throw Error(fmt::format("the mask is {} x {}, but the image is {} x {}", view.width,
+                            view.height, image.view.width, image.view.height));
+  }
+  const int colours = view.colour_channels();
+  for_each_pixel(view, [&](std::size_t pixel, auto sample) {
+    bool lit = false;
+    for (int c = 0; c < colours; ++c) lit |= std::abs(static_cast<double>(sample(c))) > 0;
+    const bool transparent = view.alpha && sample(colours) == 0;
+    if (!lit || transparent || (stencil.mask && !stencil.mask[pixel])) mask_out(image, pixel);
+  });
+}
+
+}  // namespace felzen::io

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "host/io/image.hpp"
+
+namespace felzen::io {
+
+/// Describes packed pixels, without their memory. Throws past the limits.
+ImageView checked_shape(std::uint64_t width, std::uint64_t height, std::uint64_t channels,
+                        SampleType type);
+
+/// Uninitialised packed pixels for `shape`.
+Image allocate_image(const ImageView& shape);
+
+/// The samples of an image whose buffer holds nothing else.
+template <class Sample>
+std::span<Sample> samples_of(const Image& image) {
+  return {reinterpret_cast<Sample*>(image.pixels.get()),
+          static_cast<std::size_t>(image.view.pixels() * image.view.channels)};
+}
+
+/// Calls `visitor(index, sample)` for each pixel in raster order. `sample(c)` gives channel c.
+template <class Visitor>
+void for_each_pixel(const ImageView& view, const Visitor& visitor) {
+  visit_sample_type(view.type, [&]<class Sample>(Sample) {
+    const Strides strides = view.actual_strides();
+    std::size_t index = 0;
+    for (int y = 0; y < view.height; ++y) {
+      const auto* row = static_cast<const std::uint8_t*>(view.data) + y * strides.row;
+      for (int x = 0; x < view.width; ++x) {
+        visitor(index++, [&](int channel) {
+          return *reinterpret_cast<const Sample*>(row + x * strides.pixel +
+                                                  channel * strides.channel);
+        });
+      }
+    }
+  });
+}
+
+/// Makes `white` count as 255: by exact scaling where there is one, or else by the view's range.
+void set_white_level(Image& image, std::uint32_t white);
+
+/// Views expanded palette pixels as one channel if all are grey, like the same picture in a grey
+/// file.
+void view_as_grey_if_colourless(ImageView& view);
+
+/// One RGB channel from the light that its ink and the black ink let through.
+template <class Sample>
+constexpr Sample light_through_inks(Sample colour, Sample black) {
+  const std::uint32_t ink = static_cast<Sample>(~colour);
+  return black - (ink * black >> 8 * sizeof(Sample));
+}
+
+float half_to_float(std::uint16_t half);
+
+/// Views unsigned 64-bit samples as signed. Throws if that changes one.
+void check_fits_signed(const ImageView& view);
+
+}  // namespace felzen::io

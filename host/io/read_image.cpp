@@ -1,0 +1,29 @@
+#include "host/io/read_image.hpp"
+
+#include <algorithm>
+
+#include "host/io/decode.hpp"
+#include "host/io/file_error.hpp"
+#include "host/io/mask.hpp"
+
+namespace felzen::io {
+
+Image read_image(const std::filesystem::path& path, const ReadOptions& options) {
+  Image image = naming_file(path, [&] { return decode(read_bytes(path), {.page = options.page}); });
+  if (options.mask) {
+    const std::filesystem::path& mask = *options.mask;
+    naming_file(mask,
+                [&] { mask_with(image, decode(read_bytes(mask), {options.page, Purpose::mask})); });
+  }
+  return image;
+}
+
+bool has_image_extension(const std::filesystem::path& path) {
+  static constexpr std::string_view kExtensions[] = {
+      ".jpg",  ".jpeg", ".jpe", ".jfif", ".png", ".apng", ".tif", ".tiff", ".btf",
+      ".webp", ".npy",  ".gif", ".bmp",  ".dib", ".pbm",  ".pgm", ".ppm",  ".pnm",
+      ".pam",  ".pfm",  ".jp2", ".j2k",  ".exr", ".hdr",  ".ras"};
+  return std::ranges::count(kExtensions, lower_case_extension(path)) > 0;
+}
+
+}  // namespace felzen::io

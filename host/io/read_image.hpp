@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "host/io/image.hpp"
+
+namespace felzen::io {
+
+struct ReadOptions {
+  std::optional<int> page{};  ///< From 0. A file of several pages is refused without it.
+  /// An image of the same size, whose zero, black or transparent pixels are masked out. If it has
+  /// several pages, `page` chooses among them too.
+  std::optional<std::filesystem::path> mask{};
+};
+
+/// Reads a file or pipe, upright, in the format that its content shows. Throws `FileError`.
+/// Safe to call from several threads.
+Image read_image(const std::filesystem::path& path, const ReadOptions& options = {});
+
+/// Whether the name, in any letter case, is that of a format that `read_image` reads.
+bool has_image_extension(const std::filesystem::path& path);
+
+}  // namespace felzen::io

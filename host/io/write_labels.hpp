@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+
+#include "host/io/image.hpp"
+
+namespace felzen::io {
+
+enum class LabelFormat { npy, png, tif };
+
+/// By extension, in any letter case. Throws `FileError` for others.
+LabelFormat label_format(const std::filesystem::path& path);
+
+/// Writes atomically, in the format that the extension names. Only TIFF keeps `georeferencing`.
+/// Throws `FileError`, also where a label does not fit the format.
+void write_labels(const std::filesystem::path& path, LabelView host_labels,
+                  const GeoTags* georeferencing = nullptr);
+
+}  // namespace felzen::io
