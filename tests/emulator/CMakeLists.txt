@@ -1,0 +1,10 @@
+# The whole CUDA path, compiled as C++ against the emulator, under the library's own tests.
+felzen_add_core(felzen_emulated EMULATED)
+target_sources(felzen_emulated PRIVATE device_code.cpp runtime.cpp)
+target_include_directories(felzen_emulated BEFORE PUBLIC include)
+# AddressSanitizer cannot follow fibers from stack to stack.
+target_compile_options(felzen_emulated PUBLIC $<$<CXX_COMPILER_ID:GNU>:--param=asan-stack=0>)
+
+add_executable(felzen_emulated_tests runtime_test.cpp ../gpu/hand_over_test.cpp)
+target_link_libraries(felzen_emulated_tests felzen_library_cases felzen_emulated)
+felzen_discover(felzen_emulated_tests emulated cuda)

@@ -1,0 +1,4 @@
+#pragma once
+
+inline void nvtxRangePushA(const char* /*name*/) {}
+inline void nvtxRangePop() {}

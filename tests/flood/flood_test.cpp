@@ -1,0 +1,72 @@
+#include <gtest/gtest.h>
+
+#include "tests/flood/host_flood.hpp"
+#include "tests/support/oracle.hpp"
+
+namespace felzen::test {
+namespace {
+
+TEST(HostExecutor, MatchesTheOracleOnMixedBatches) {
+  for (unsigned seed = 0; seed < 300; ++seed) {
+    Random random(seed);
+    const Options options = random_options(random);
+    std::vector<Picture> pictures(random.between(1, 3));
+    std::vector<ImageView> images;
+    for (Picture& picture : pictures)
+      images.push_back((picture = random_picture(random, 70)).view());
+    const HostRun run{random.between(1, 3), {.grid_rounds = u32(random.between(0, 5))}};
+    const Flooded flooded = flood_on_host(images, options, run);
+    for (std::size_t i = 0; i < images.size(); ++i)
+      ASSERT_EQ(flooded.labels[i], oracle(images[i], options)) << "seed " << seed;
+  }
+}
+
+TEST(HostExecutor, MatchesTheOracleOnGraphs) {
+  for (unsigned seed = 0; seed < 300; ++seed) {
+    Random random(seed);
+    const Options options = random_options(random);
+    const EdgeList graph = random_graph(random, 1500);
+    ASSERT_EQ(flood_on_host(graph, options, {random.between(1, 3)}).labels[0],
+              oracle(graph, options))
+        << "seed " << seed;
+  }
+}
+
+TEST(HostExecutor, CanHandOverAfterEveryRoundOfBothPasses) {
+  for (unsigned seed = 0; seed < 12; ++seed) {
+    Random random(seed);
+    const Picture picture = seed % 2 ? photograph(90, 60, seed) : random_content(random, 50, 40);
+    const ImageView image = picture.view();
+    const Options options{.sigma = random.pick({0.f, 0.8f}), .k = random.pick({3.f, 300.f})};
+    const Labels expected = oracle(image, options);
+    const Flooded whole = flood_on_host({&image, 1}, options);
+    for (int pass = 0; pass < 2; ++pass) {
+      for (u32 round = 0; round < whole.rounds[pass]; ++round) {
+        HostRun run;
+        (pass == 0 ? run.schedule.main_round_limit : run.schedule.size_round_limit) = round;
+        const Flooded flooded = flood_on_host({&image, 1}, options, run);
+        ASSERT_TRUE(flooded.handed_over[pass]);
+        ASSERT_EQ(flooded.labels[0], expected) << "seed " << seed << ", round " << round;
+      }
+    }
+  }
+}
+
+TEST(HostExecutor, HandsOverTheWorstCaseChain) {
+  const EdgeList chain = staircase(250, 1000);
+  const Options options;
+  const Labels expected = oracle(chain, options);
+  ASSERT_EQ(segment_count(expected), 250);
+
+  const Flooded unbounded = flood_on_host(chain, options, {.schedule = {.patience = 1000}});
+  EXPECT_GE(unbounded.rounds[0], 250);
+  EXPECT_EQ(unbounded.labels[0], expected);
+
+  const Flooded bounded = flood_on_host(chain, options);
+  EXPECT_TRUE(bounded.handed_over[0]);
+  EXPECT_EQ(bounded.rounds[0], flood::Schedule{}.patience);
+  EXPECT_EQ(bounded.labels[0], expected);
+}
+
+}  // namespace
+}  // namespace felzen::test

@@ -1,0 +1,25 @@
+// Runs the GPU's flooding phases on the host executor.
+#pragma once
+
+#include <span>
+
+#include "cuda/flood/state.hpp"
+#include "tests/support/inputs.hpp"
+
+namespace felzen::test {
+
+struct HostRun {
+  int threads = 2;
+  flood::Schedule schedule{};
+};
+
+struct Flooded {
+  std::vector<Labels> labels;  ///< Per image.
+  u32 rounds[2] = {};          ///< Of the main pass and the size pass.
+  bool handed_over[2] = {};
+};
+
+Flooded flood_on_host(std::span<const ImageView> images, const Options& options, HostRun run = {});
+Flooded flood_on_host(const EdgeList& graph, const Options& options, HostRun run = {});
+
+}  // namespace felzen::test

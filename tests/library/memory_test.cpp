@@ -1,0 +1,70 @@
+// Views in device memory, streams, and the size of the workspace.
+#include <felzen/segmenter.hpp>
+
+#include "tests/support/device.hpp"
+#include "tests/support/oracle.hpp"
+
+namespace felzen::test {
+namespace {
+
+using Workspace = OnDevice;
+
+TEST_F(Workspace, LabelsAreReadyInTheOrderOfTheCallersStream) {
+  Executor first(placement());
+  Executor second(placement());
+  Segmenter segmenter({}, placement());
+  Random random(3);
+  const Picture picture = rearranged(photograph(effort(640, 60), effort(480, 45), 3), random);
+  const DeviceArray<u8> pixels(first, picture.bytes);
+  ImageView image = picture.view();
+  image.data = pixels.data() + picture.origin;
+  image.memory = first.memory();
+  const DeviceArray<i32> coarse(first, Labels(image.pixels()));
+  const DeviceArray<i32> fine(second, Labels(image.pixels()));
+  const LabelView coarse_view{coarse.data(), image.width, image.height, image.memory};
+  const LabelView fine_view{fine.data(), image.width, image.height, image.memory};
+
+  // Two calls on two streams share one workspace, and nobody calls `wait`.
+  segmenter.enqueue({&image, 1}, {&coarse_view, 1}, {}, first.own_stream());
+  segmenter.set_options({.k = 20});
+  segmenter.enqueue({&image, 1}, {&fine_view, 1}, {}, second.own_stream());
+  EXPECT_EQ(fine.fetch(second.own_stream()), oracle(picture.view(), {.k = 20}));
+  EXPECT_EQ(coarse.fetch(first.own_stream()), oracle(picture.view(), {}));
+}
+
+TEST_F(Workspace, AGraphInDeviceMemory) {
+  Executor executor(placement());
+  Random random(8);
+  const EdgeList graph = random_graph(random, 500);
+  const DeviceArray<WeightedEdge> edges(executor, graph.edges);
+  const DeviceArray<i32> labels(executor, Labels(graph.nodes));
+  Segmenter({.k = 30}, placement())
+      .segment(GraphView{graph.nodes, {edges.data(), graph.edges.size()}, executor.memory()},
+               {labels.data(), graph.nodes, 1, executor.memory()});
+  EXPECT_EQ(labels.fetch(), oracle(graph, {.k = 30}));
+}
+
+TEST_F(Workspace, AHostPointerPassedAsDeviceMemoryIsRefused) {
+  const Picture picture = photograph(8, 8, 1);
+  ImageView image = picture.view();
+  image.memory = Memory::device;
+  Segmenter segmenter({}, placement());
+  EXPECT_THROW(segmenter.segment(image), InvalidInput);
+  EXPECT_EQ(segmenter.segment(picture.view()).labels, oracle(picture.view(), {}));
+}
+
+TEST_F(Workspace, StaysWithinItsBytesPerPixelOnTheWorstInput) {
+  // With k = 0 no pixel of noise joins another before the size pass, so every edge is kept.
+  Random random(1);
+  const int width = effort(1920, 200);
+  const int height = effort(1080, 150);
+  const Picture noise =
+      paint(width, height, 3, [&](int, int, int) { return random.between(0, 255); });
+  Segmenter segmenter({.sigma = 0, .k = 0}, placement(1));
+  segmenter.segment(noise.view());
+  EXPECT_GT(segmenter.workspace_bytes(), std::size_t{40} * width * height);
+  EXPECT_LE(segmenter.workspace_bytes(), std::size_t{on_gpu() ? 160u : 80u} * width * height);
+}
+
+}  // namespace
+}  // namespace felzen::test
