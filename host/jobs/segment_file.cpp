@@ -1,0 +1,151 @@
+#include "host/jobs/segment_file.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include <felzen/segmenter.hpp>
+
+#include "cuda/executor/buffer.hpp"
+#include "host/api/stopwatch.hpp"
+#include "host/io/file_error.hpp"
+#include "host/io/write_labels.hpp"
+#include "host/io/write_picture.hpp"
+#include "host/jobs/json.hpp"
+#include "host/jobs/tables.hpp"
+
+namespace felzen::jobs {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Before any work, so that a slip in a name costs no time and no file.
+void check_outputs(const SegmentJob& job) {
+  if (!job.labels.empty()) io::label_format(job.labels);
+  if (!job.preview.empty()) io::check_picture_format(job.preview);
+  if (!job.stats.empty()) check_table_format(job.stats);
+  if (!job.adjacency.empty()) check_table_format(job.adjacency);
+  std::vector<fs::path> outputs;
+  for (const fs::path& name : {job.labels, job.preview, job.stats, job.adjacency}) {
+    for (std::size_t scale = 0; !name.empty() && scale < job.settings.scales.size(); ++scale) {
+      const fs::path output = job.settings.name_for_scale(name, scale);
+      const auto is_output = [&](const fs::path& other) { return same_file(output, other); };
+      if (is_output(job.input) || is_output(job.settings.reading.mask.value_or(job.input)))
+        throw io::FileError(output, "an output must not replace an input");
+      if (std::ranges::any_of(outputs, is_output))
+        throw io::FileError(output, "two outputs have this name");
+      if (!fs::is_directory(fs::absolute(output).parent_path()))
+        throw io::FileError(output, "its folder does not exist");
+      outputs.push_back(output);
+    }
+  }
+}
+
+/// An image's labels at every scale.
+struct Labelling {
+  Buffer<std::int32_t> storage;
+  std::vector<LabelView> views;
+  std::vector<Result> results;
+  Placement placement;
+};
+
+Labelling label(const SegmentJob& job, const ImageView& image, const Placement& placement) {
+  Labelling labelling;
+  labelling.placement = placement;
+  const std::vector<float>& scales = job.settings.scales;
+  std::int32_t* const labels = labelling.storage.reserve(image.pixels() * scales.size());
+  for (std::size_t scale = 0; scale < scales.size(); ++scale)
+    labelling.views.push_back({labels + scale * image.pixels(), image.width, image.height});
+  try {
+    Segmenter segmenter(job.settings.options, placement);
+    const std::span<const Result> results = segmenter.segment({&image, 1}, labelling.views, scales);
+    labelling.results.assign(results.begin(), results.end());
+    labelling.placement.device = segmenter.device();
+  } catch (const InvalidInput& error) {
+    throw io::FileError(job.input, error.what());
+  }
+  return labelling;
+}
+
+// The CPU needs far less memory, so `auto` turns to it when the GPU has too little.
+Labelling label_on_best_device(const SegmentJob& job, const ImageView& image) {
+  const Placement placement = job.placement_for(double(image.pixels()));
+  try {
+    return label(job, image, placement);
+  } catch (const OutOfMemory&) {
+    if (placement.device.kind != Device::Kind::automatic) throw;
+    return label(job, image, {Device::cpu(), placement.threads});
+  }
+}
+
+void verify(const SegmentJob& job, const ImageView& image, const Labelling& labelling) {
+  const Labelling reference = label(job, image, {Device::cpu(), 1});
+  const std::span labels(labelling.storage.data(), image.pixels() * labelling.views.size());
+  const auto differing =
+      std::mismatch(labels.begin(), labels.end(), reference.storage.data()).first;
+  if (differing == labels.end()) return;
+  const std::int64_t pixel = (differing - labels.begin()) % image.pixels();
+  throw io::FileError(job.input, fmt::format("{} differs from the CPU reference at x = {}, y = {}",
+                                             labelling.placement.device.name(), pixel % image.width,
+                                             pixel / image.width));
+}
+
+void write_outputs(const SegmentJob& job, const io::Image& image, const Labelling& labelling) {
+  RegionAnalyzer analyzer(labelling.placement);
+  Renderer renderer(labelling.placement);
+  Buffer<std::uint8_t> picture;
+  for (std::size_t scale = 0; scale < labelling.views.size(); ++scale) {
+    const LabelView& labels = labelling.views[scale];
+    const auto name = [&](const fs::path& path) {
+      return job.settings.name_for_scale(path, scale);
+    };
+    if (!job.labels.empty()) io::write_labels(name(job.labels), labels, image.georeferencing.get());
+    if (!job.stats.empty()) write_table(name(job.stats), analyzer.statistics(image.view, labels));
+    if (!job.adjacency.empty()) write_table(name(job.adjacency), analyzer.adjacency(labels));
+    if (job.preview.empty()) continue;
+    renderer.render(image.view, labels, job.style, {picture.reserve(3 * labels.pixels())});
+    io::write_picture(name(job.preview), picture.data(), labels.width, labels.height);
+  }
+}
+
+}  // namespace
+
+SegmentReport segment_file(const SegmentJob& job) {
+  job.placement_for(0);  // Refuses a misspelt device before the file is read.
+  check_outputs(job);
+  Stopwatch watch;
+  const io::Image image = job.settings.read(job.input);
+  const double decode_ms = watch.lap();
+  const Labelling labelling = label_on_best_device(job, image.view);
+  const double segment_ms = watch.lap();
+  if (job.verify) verify(job, image.view, labelling);
+  watch.lap();
+  write_outputs(job, image, labelling);
+  const double encode_ms = watch.lap();
+
+  SegmentReport report;
+  std::vector<int> counts;
+  for (const Result& result : labelling.results) {
+    counts.push_back(result.segments);
+    if (!result.warning.empty()) report.warning = job.input.string() + ": " + result.warning;
+  }
+  const std::string device = labelling.placement.device.name();
+  report.summary = fmt::format("{} segments in {:.1f} ms on {}{}", fmt::join(counts, ", "),
+                               segment_ms, device, job.verify ? ", verified" : "");
+  Json json = {{"input", job.input.string()},
+               {"width", image.view.width},
+               {"height", image.view.height},
+               {"segments", counts.size() == 1 ? Json(counts[0]) : Json(counts)},
+               {"device", device},
+               {"ms",
+                {{"decode", rounded_ms(decode_ms)},
+                 {"segment", rounded_ms(segment_ms)},
+                 {"encode", rounded_ms(encode_ms)}}}};
+  if (job.verify) json["verified"] = true;
+  if (!report.warning.empty()) json["warning"] = report.warning;
+  report.json = to_line(json);
+  return report;
+}
+
+}  // namespace felzen::jobs

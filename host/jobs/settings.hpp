@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <felzen/options.hpp>
+
+#include "host/io/read_image.hpp"
+
+namespace felzen::jobs {
+
+/// All that decides an image file's labels.
+struct Settings {
+  Options options;
+  std::vector<float> scales;
+  io::ReadOptions reading;
+  std::optional<ValueRange> range;  ///< Overrides the file's own.
+
+  io::Image read(const std::filesystem::path& path) const;
+  /// With several scales, "a.png" becomes "a.k500.png".
+  std::filesystem::path name_for_scale(const std::filesystem::path& path, std::size_t scale) const;
+};
+
+/// Whether the two names lead to one file, or would once it is written.
+bool same_file(const std::filesystem::path& a, const std::filesystem::path& b);
+
+}  // namespace felzen::jobs

@@ -1,0 +1,70 @@
+#include "host/jobs/tables.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <strings.h>
+
+#include <string>
+#include <vector>
+
+#include "host/io/atomic_file.hpp"
+#include "host/io/file_error.hpp"
+
+namespace felzen::jobs {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_json(const fs::path& path) {
+  if (strcasecmp(path.extension().c_str(), ".json") == 0) return true;
+  if (strcasecmp(path.extension().c_str(), ".csv") == 0) return false;
+  throw io::FileError(path, "a table must be .csv or .json");
+}
+
+// Every cell is a number, so nothing needs quoting. JSON is a list of objects, one per row.
+template <class Row>
+void write_rows(const fs::path& path, const std::vector<std::string>& columns, std::size_t rows,
+                const Row& fill_row) {
+  const bool json = is_json(path);
+  std::string text = json ? "[" : fmt::format("{}\n", fmt::join(columns, ","));
+  std::vector<double> cells;
+  for (std::size_t row = 0; row < rows; ++row) {
+    fill_row(row, cells);
+    if (!json) {
+      fmt::format_to(std::back_inserter(text), "{}\n", fmt::join(cells, ","));
+      continue;
+    }
+    text += row ? ",\n{" : "\n{";
+    for (std::size_t i = 0; i < cells.size(); ++i)
+      fmt::format_to(std::back_inserter(text), "{}\"{}\":{}", i ? "," : "", columns[i], cells[i]);
+    text += '}';
+  }
+  if (json) text += "\n]\n";
+  io::write_file(path, text);
+}
+
+}  // namespace
+
+void check_table_format(const fs::path& path) { is_json(path); }
+
+void write_table(const fs::path& path, const RegionTable& table) {
+  std::vector<std::string> columns = {"label", "area",  "x_min",      "y_min",
+                                      "x_max", "y_max", "centroid_x", "centroid_y"};
+  for (int c = 0; c < table.channels; ++c) columns.push_back(fmt::format("mean_{}", c));
+  write_rows(path, columns, table.regions.size(), [&](std::size_t row, std::vector<double>& cells) {
+    const Region& region = table.regions[row];
+    cells = {double(region.label), double(region.area),  double(region.x_min), double(region.y_min),
+             double(region.x_max), double(region.y_max), region.centroid_x,    region.centroid_y};
+    const double* const means = &table.means[row * table.channels];
+    cells.insert(cells.end(), means, means + table.channels);
+  });
+}
+
+void write_table(const fs::path& path, std::span<const Adjacency> pairs) {
+  write_rows(path, {"a", "b", "length"}, pairs.size(),
+             [&](std::size_t row, std::vector<double>& cells) {
+               cells = {double(pairs[row].a), double(pairs[row].b), double(pairs[row].length)};
+             });
+}
+
+}  // namespace felzen::jobs

@@ -1,0 +1,18 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(felzen_cli ${sources})
+target_link_libraries(felzen_cli PRIVATE felzen_jobs CLI11::CLI11 fmt::fmt)
+# Nothing here is hot, and CLI11 is slow to optimise.
+target_compile_options(felzen_cli PRIVATE -O1)
+# Modules are found through RPATH: RUNPATH is not searched when a sanitizer wraps dlopen.
+target_link_options(felzen_cli PRIVATE LINKER:--disable-new-dtags)
+file(RELATIVE_PATH to_modules ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/felzen)
+set_target_properties(felzen_cli PROPERTIES
+  OUTPUT_NAME felzen
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+  BUILD_RPATH $ORIGIN
+  INSTALL_RPATH $ORIGIN/${to_modules})
+install(TARGETS felzen_cli)
+install(TARGETS felzen_opencv DESTINATION ${CMAKE_INSTALL_LIBDIR}/felzen)

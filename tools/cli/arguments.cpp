@@ -1,0 +1,155 @@
+#include "tools/cli/arguments.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include <felzen/error.hpp>
+#include <felzen/methods.hpp>
+
+namespace felzen::cli {
+namespace {
+
+std::optional<double> to_number(std::string_view text) {
+  double number = 0;
+  const char* const end = text.data() + text.size();
+  const auto parsed = std::from_chars(text.data(), end, number);
+  return parsed.ec == std::errc() && parsed.ptr == end ? std::optional(number) : std::nullopt;
+}
+
+std::string describe(const ParameterInfo& parameter) {
+  const Value& value = parameter.default_value;
+  return fmt::format("{} (default {})", parameter.help,
+                     value.word.empty() ? fmt::to_string(value.number) : value.word);
+}
+
+// Methods may share a parameter, which is then one option.
+void add_method_parameters(CLI::App& command, std::map<std::string, std::string>& values) {
+  struct Use {
+    std::string help;
+    std::vector<std::string> methods;
+  };
+  std::map<std::string, std::vector<Use>> uses;
+  for (const MethodInfo& method : methods()) {
+    for (const ParameterInfo& parameter : method.parameters) {
+      std::vector<Use>& known = uses[parameter.name];
+      auto use = std::ranges::find(known, describe(parameter), &Use::help);
+      if (use == known.end()) use = known.insert(use, {describe(parameter), {}});
+      use->methods.push_back(method.name);
+    }
+  }
+  for (const auto& [name, known] : uses) {
+    std::vector<std::string> lines;
+    for (const Use& use : known)
+      lines.push_back(use.methods.size() == methods().size()
+                          ? use.help
+                          : fmt::format("{}: {}", fmt::join(use.methods, ", "), use.help));
+    std::string flag = "--" + name;
+    std::ranges::replace(flag, '_', '-');
+    command
+        .add_option_function<std::string>(
+            flag, [&values, key = name](const std::string& text) { values[key] = text; },
+            fmt::to_string(fmt::join(lines, "\n")))
+        ->type_name("VALUE")
+        ->group("Method parameters");
+  }
+}
+
+}  // namespace
+
+void MethodArguments::add_to(CLI::App& command, bool several_scales) {
+  std::vector<std::string> summaries;
+  for (const MethodInfo& method : methods())
+    summaries.push_back(method.name + ": " + method.summary);
+  command.add_option("--method", options_.method, fmt::to_string(fmt::join(summaries, "\n")));
+  command.add_option("--sigma", options_.sigma,
+                     "Blur in pixels, 0 to 1000. Higher gives smoother outlines");
+  const std::string k_help = "Scale, in 0..255 colour units. Higher gives fewer, larger segments";
+  if (several_scales)
+    command
+        .add_option("-k,--k", scales_,
+                    k_help + ".\nA list such as 500,1000 gives an output for each")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+  else
+    command.add_option("-k,--k", scales_[0], k_help);
+  command.add_option("--min-size", options_.min_size,
+                     "Least segment area in pixels. Higher removes more specks");
+  command.add_option("--connectivity", options_.connectivity,
+                     "Neighbours per pixel: 8, or 4 for no diagonal links");
+  command.add_option("--start-label", options_.start_label,
+                     "First label: 0, or 1 for tools that take 0 as background");
+  add_method_parameters(command, parameters_);
+}
+
+Options MethodArguments::options() const {
+  Options options = options_;
+  for (const auto& [name, text] : parameters_) {
+    const std::optional<double> number = to_number(text);
+    options.parameters[name] = number ? Value(*number) : Value(text);
+  }
+  for (const float k : scales_) {
+    options.k = k;
+    options.validate();
+    if (std::ranges::count(scales_, k) > 1)
+      throw InvalidInput(fmt::format("--k lists {} twice", k));
+  }
+  options.k = scales_.front();
+  return options;
+}
+
+void DeviceArguments::add_to(CLI::App& command) {
+  command.add_option("--device", device_,
+                     "auto, cpu or cuda[:N]. Labels are the same on all; auto takes the faster");
+  command.add_option("--threads", threads_, "CPU threads. 0 takes every core")
+      ->check(CLI::Range(0, 4096));
+}
+
+Placement DeviceArguments::placement() const { return {Device::parse(device_), threads_}; }
+
+Placement DeviceArguments::placement_for(double pixels) const {
+  // Starting CUDA takes a good part of a second, and even asking for a GPU starts it.
+  constexpr double kCudaStartMs = 400;
+  constexpr double kSerialMsPerPixel = 10e-6;
+  constexpr double kParallelMsPerPixel = 32e-6;
+  Placement chosen = placement();
+  const int threads = threads_ ? threads_ : available_cores();
+  if (chosen.device.kind == Device::Kind::automatic &&
+      pixels * (kSerialMsPerPixel + kParallelMsPerPixel / threads) < kCudaStartMs)
+    chosen.device = Device::cpu();
+  return chosen;
+}
+
+void InputArguments::add_to(CLI::App& command) {
+  command.add_option("--mask", mask_, "Image whose zero pixels are left out, with the label -1")
+      ->type_name("FILE");
+  command.add_option("--page", page_, "Page of a multi-page file or animation, from 0");
+  command
+      .add_option("--range", range_,
+                  "Sample values that count as 0 and 255; auto takes the image's own")
+      ->type_name("LO:HI|auto");
+}
+
+std::optional<ValueRange> InputArguments::range() const {
+  if (range_.empty()) return std::nullopt;
+  if (range_ == "auto") return ValueRange::automatic();
+  const std::string_view text = range_;
+  if (const std::size_t colon = text.find(':'); colon != std::string_view::npos) {
+    const std::optional<double> low = to_number(text.substr(0, colon));
+    const std::optional<double> high = to_number(text.substr(colon + 1));
+    if (low && high && *low < *high && std::isfinite(*high - *low))
+      return ValueRange::between(*low, *high);
+  }
+  throw InvalidInput("--range must be auto, or LO:HI with LO below HI, not '" + range_ + "'");
+}
+
+void add_style_option(CLI::App& command, std::string& style) {
+  command.add_option("--style", style, "How segments are drawn")
+      ->check(CLI::IsMember({"boundaries", "mean", "random"}));
+}
+
+}  // namespace felzen::cli

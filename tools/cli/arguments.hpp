@@ -1,0 +1,64 @@
+// Arguments that several commands share.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <felzen/device.hpp>
+#include <felzen/image.hpp>
+#include <felzen/options.hpp>
+
+#include "host/io/read_image.hpp"
+#include "tools/cli/commands.hpp"
+
+namespace felzen::cli {
+
+/// --method, every method's parameters, --sigma, --k, --min-size and the like.
+class MethodArguments {
+ public:
+  void add_to(CLI::App& command, bool several_scales);
+
+  /// Validated, with the first of `scales` as k.
+  Options options() const;
+  const std::vector<float>& scales() const { return scales_; }
+
+ private:
+  Options options_;
+  std::vector<float> scales_ = {options_.k};
+  std::map<std::string, std::string> parameters_;
+};
+
+/// --device and --threads.
+class DeviceArguments {
+ public:
+  void add_to(CLI::App& command);
+
+  /// `auto` stays undecided.
+  Placement placement() const;
+  /// `auto` becomes the device that should finish that many pixels sooner, start-up included.
+  Placement placement_for(double pixels) const;
+
+ private:
+  std::string device_ = "auto";
+  int threads_ = 0;
+};
+
+/// --mask, --page and --range.
+class InputArguments {
+ public:
+  void add_to(CLI::App& command);
+
+  io::ReadOptions read_options() const { return {page_, mask_}; }
+  std::optional<ValueRange> range() const;
+
+ private:
+  std::optional<std::string> mask_;
+  std::optional<int> page_;
+  std::string range_;
+};
+
+void add_style_option(CLI::App& command, std::string& style);
+
+}  // namespace felzen::cli

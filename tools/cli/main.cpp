@@ -1,0 +1,56 @@
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <csignal>
+#include <filesystem>
+#include <iostream>
+#include <span>
+
+#include <felzen/device.hpp>
+
+#include "tools/cli/commands.hpp"
+
+namespace {
+
+// A file named "-old.png" would be read as the option -o. Reversed, as CLI11 takes them.
+std::vector<std::string> arguments_for(const CLI::App& app, std::span<char*> given) {
+  std::vector<std::string> arguments(given.rbegin(), given.rend());
+  for (std::string& argument : arguments) {
+    std::error_code ignored;
+    if (argument.size() < 3 || argument[0] != '-' || !std::filesystem::exists(argument, ignored))
+      continue;
+    const auto knows_it = [&](const CLI::App* command) {
+      return command->get_option_no_throw(argument) != nullptr;
+    };
+    if (app.get_subcommands(knows_it).empty()) argument.insert(0, "./");
+  }
+  return arguments;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  namespace cli = felzen::cli;
+  // Writes then fail with an error that can be reported, instead of ending the process.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+
+  CLI::App app("Exact Felzenszwalb-Huttenlocher image segmentation on GPU and CPU", "felzen");
+  app.set_version_flag("--version", "felzen " + std::string(felzen::version()));
+  app.require_subcommand(1);
+  app.option_defaults()->always_capture_default();
+  cli::add_segment_command(app);
+  cli::add_info_command(app);
+  try {
+    app.parse(arguments_for(app, {argv + 1, argv + argc}));
+    return 0;
+  } catch (const CLI::RuntimeError& failure) {  // The command has said why.
+    return failure.get_exit_code();
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  } catch (const std::bad_alloc&) {
+    std::cerr << "felzen: out of memory\n";
+  } catch (const std::exception& error) {
+    std::cerr << "felzen: " << error.what() << '\n';
+  }
+  return 1;
+}
