@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cuda/executor/for_each.cuh"
+#include "cuda/stages/plane_blur.cuh"
 
 namespace felzen {
 namespace {
@@ -96,33 +97,18 @@ __global__ __launch_bounds__(kThreads, 3) void blur_and_weigh(const Source* sour
   }
 }
 
-// A blur too wide for shared memory takes three steps per channel, through global memory.
-struct WideBlur {
-  enum class Step { along_x, along_y, weigh };
-  Step step;
+// A blur too wide for shared memory goes through global memory, and this adds each channel.
+struct WeighPlane {
   int channel;
-  const Source* source;
+  int colours;
   Grid grid;
   Graph graph;
-  Blur blur;
-  float* along_x;
-  float* smooth;
+  const float* smooth;
 
   FELZEN_HD void operator()(std::size_t i) const {
     const int x = int(u32(i) % grid.width);
     const int y = int(u32(i) / grid.width);
-    if (step == Step::along_x) {
-      const Source image = *source;
-      along_x[i] = blur_at<true>(blur.taps, blur.radius, [&](int offset) {
-        return level_at(image, blur.inside(x + offset, grid.width), y, channel);
-      });
-    } else if (step == Step::along_y) {
-      smooth[i] = blur_at<true>(blur.taps, blur.radius, [&](int offset) {
-        return along_x[std::size_t(blur.inside(y + offset, grid.height)) * grid.width + x];
-      });
-    } else {
-      for (int direction = 0; direction < graph.directions; ++direction) weigh(i, x, y, direction);
-    }
+    for (int direction = 0; direction < graph.directions; ++direction) weigh(i, x, y, direction);
   }
 
   // The sums of squares live in the weight planes, as bits, until the last channel.
@@ -130,7 +116,7 @@ struct WideBlur {
     u32& cell = graph.weight(grid.pixel(x, y), direction);
     const float other = smooth[i + (grid.has_edge(x, y, direction) ? grid.offset(direction) : 0)];
     const float sum = add_squared_difference(channel ? bit_cast<float>(cell) : 0, smooth[i], other);
-    if (channel + 1 < source->colours)
+    if (channel + 1 < colours)
       cell = bit_cast<u32>(sum);
     else
       store_weight(graph, grid, x, y, direction, sum, is_masked(smooth[i]));
@@ -154,14 +140,15 @@ void enqueue_weights(Stream stream, std::span<const Source> sources, const Sourc
            {graph.tiles, kThreads}, stream, calibrated, graph, blur);
     return;
   }
-  using Step = WideBlur::Step;
   for (std::size_t image = 0; image < grids.size(); ++image) {
     const Grid grid = grids[image];
-    for (int channel = 0; channel < sources[image].colours; ++channel)
-      for (const Step step : {Step::along_x, Step::along_y, Step::weigh})
-        for_each_on_gpu(stream, grid.pixels(),
-                        WideBlur{step, channel, calibrated + image, grid, graph, blur, scratch,
-                                 scratch + grid.pixels()});
+    const int colours = sources[image].colours;
+    float* const smooth = scratch + grid.pixels();
+    for (int channel = 0; channel < colours; ++channel) {
+      enqueue_plane_blur(stream, grid.pixels(),
+                         {calibrated + image, channel, blur, scratch, smooth});
+      for_each_on_gpu(stream, grid.pixels(), WeighPlane{channel, colours, grid, graph, smooth});
+    }
   }
 }
 

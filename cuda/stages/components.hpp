@@ -1,0 +1,26 @@
+#pragma once
+
+#include "cuda/stages/renumbering.hpp"
+
+namespace felzen {
+
+/// Splits a map of classes or labels into connected components, numbered by first appearance.
+class ComponentFinder {
+ public:
+  explicit ComponentFinder(Executor& executor);
+
+  /// `connectivity` is 4 or 8. `target.labels` may be the map's. Does not wait.
+  void find(const LabelMap& map, int connectivity, const LabelTarget& target);
+
+ private:
+  void find_by_pixels(const LabelMap& map, bool diagonal, const LabelTarget& target);
+  void find_by_runs(const LabelMap& map, bool diagonal, const LabelTarget& target);
+
+  Executor& executor_;
+  Renumberer renumberer_;
+  Buffer<i32> parents_;
+  Buffer<int> run_ends_;
+  Buffer<u32> row_starts_;
+};
+
+}  // namespace felzen

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "cuda/stages/label_map.hpp"
+#include "cuda/stages/scan.hpp"
+
+namespace felzen {
+
+/// Numbers labels by first appearance. All memory is the executor's, and nothing waits.
+class Renumberer {
+ public:
+  explicit Renumberer(Executor& executor);
+
+  /// Each of the `items` ids is below `id_limit`, or negative where it is masked.
+  /// `target.labels` may be `ids`.
+  void number(const i32* ids, u32 items, u32 id_limit, const LabelTarget& target);
+
+  /// Gives each pixel the number of its region's group. The `regions` of `map` must be numbered by
+  /// first appearance from 0, and each group is below `regions`. `target.labels` may be the map's.
+  void number_groups(const LabelMap& map, const i32* group_of, u32 regions,
+                     const LabelTarget& target);
+
+ private:
+  Executor& executor_;
+  Buffer<u32> set_;
+  Buffer<u32> first_;
+  Buffer<u32> rank_;
+  Buffer<i32> region_labels_;
+  ScanScratch scan_;
+};
+
+}  // namespace felzen
