@@ -9,7 +9,8 @@
 // One line per method. `X(name)` refers to `MethodEntry name_method()` in the method's folder.
 // clang-format off
 #define FELZEN_METHODS(X) \
-  X(fh)
+  X(fh) \
+  X(slic)
 // clang-format on
 
 namespace felzen {

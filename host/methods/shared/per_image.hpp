@@ -1,0 +1,37 @@
+#pragma once
+
+#include <felzen/error.hpp>
+
+#include "cuda/stages/label_map.hpp"
+#include "host/methods/method.hpp"
+#include "host/methods/text.hpp"
+
+namespace felzen {
+
+/// One image of a job.
+struct MethodImage {
+  Source shape;              ///< For the host to look at. An automatic range is not set in it.
+  const Source* calibrated;  ///< In the executor's memory.
+};
+
+/// A method without k, which takes the images of a batch one after another.
+class PerImageMethod : public Method {
+ public:
+  void run(const ImageJob& job, const Options& options) final {
+    for (std::size_t i = 0; i < job.sources.size(); ++i)
+      segment({job.sources[i], job.calibrated + i}, options,
+              {job.labels[i], job.counts + i, options.start_label});
+  }
+
+ private:
+  virtual void segment(const MethodImage& image, const Options& options,
+                       const LabelTarget& target) = 0;
+};
+
+inline void require_grey_or_rgb(const MethodImage& image, const Options& options) {
+  if (image.shape.colours != 1 && image.shape.colours != 3)
+    throw InvalidInput("the method " + options.method + " takes grey or RGB images, not " +
+                       to_text(image.shape.colours) + " colour channels; fh takes any number");
+}
+
+}  // namespace felzen
