@@ -10,10 +10,7 @@
 #include "cuda/executor/buffer.hpp"
 #include "host/api/stopwatch.hpp"
 #include "host/io/file_error.hpp"
-#include "host/io/write_labels.hpp"
-#include "host/io/write_picture.hpp"
 #include "host/jobs/json.hpp"
-#include "host/jobs/tables.hpp"
 
 namespace felzen::jobs {
 namespace {
@@ -22,14 +19,10 @@ namespace fs = std::filesystem;
 
 // Before any work, so that a slip in a name costs no time and no file.
 void check_outputs(const SegmentJob& job) {
-  if (!job.labels.empty()) io::label_format(job.labels);
-  if (!job.preview.empty()) io::check_picture_format(job.preview);
-  if (!job.stats.empty()) check_table_format(job.stats);
-  if (!job.adjacency.empty()) check_table_format(job.adjacency);
+  job.outputs.check_formats();
   std::vector<fs::path> outputs;
-  for (const fs::path& name : {job.labels, job.preview, job.stats, job.adjacency}) {
-    for (std::size_t scale = 0; !name.empty() && scale < job.settings.scales.size(); ++scale) {
-      const fs::path output = job.settings.name_for_scale(name, scale);
+  for (std::size_t scale = 0; scale < job.settings.scales.size(); ++scale) {
+    for (const fs::path& output : job.outputs.for_scale(job.settings, scale).files()) {
       const auto is_output = [&](const fs::path& other) { return same_file(output, other); };
       if (is_output(job.input) || is_output(job.settings.reading.mask.value_or(job.input)))
         throw io::FileError(output, "an output must not replace an input");
@@ -92,21 +85,9 @@ void verify(const SegmentJob& job, const ImageView& image, const Labelling& labe
 }
 
 void write_outputs(const SegmentJob& job, const io::Image& image, const Labelling& labelling) {
-  RegionAnalyzer analyzer(labelling.placement);
-  Renderer renderer(labelling.placement);
-  Buffer<std::uint8_t> picture;
-  for (std::size_t scale = 0; scale < labelling.views.size(); ++scale) {
-    const LabelView& labels = labelling.views[scale];
-    const auto name = [&](const fs::path& path) {
-      return job.settings.name_for_scale(path, scale);
-    };
-    if (!job.labels.empty()) io::write_labels(name(job.labels), labels, image.georeferencing.get());
-    if (!job.stats.empty()) write_table(name(job.stats), analyzer.statistics(image.view, labels));
-    if (!job.adjacency.empty()) write_table(name(job.adjacency), analyzer.adjacency(labels));
-    if (job.preview.empty()) continue;
-    renderer.render(image.view, labels, job.style, {picture.reserve(3 * labels.pixels())});
-    io::write_picture(name(job.preview), picture.data(), labels.width, labels.height);
-  }
+  OutputWriter writer(labelling.placement);
+  for (std::size_t scale = 0; scale < labelling.views.size(); ++scale)
+    writer.write(job.outputs.for_scale(job.settings, scale), image, labelling.views[scale]);
 }
 
 }  // namespace

@@ -4,21 +4,14 @@
 #include <functional>
 #include <string>
 
-#include <felzen/render.hpp>
-
-#include "host/jobs/settings.hpp"
+#include "host/jobs/outputs.hpp"
 
 namespace felzen::jobs {
 
-/// Outputs with an empty name are not written.
 struct SegmentJob {
   std::filesystem::path input;
   Settings settings;
-  std::filesystem::path labels;
-  std::filesystem::path preview;
-  std::filesystem::path stats;
-  std::filesystem::path adjacency;
-  Style style = Style::boundaries;
+  Outputs outputs;
   bool verify = false;
   std::function<Placement(double pixels)> placement_for;
 };

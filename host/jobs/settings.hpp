@@ -19,8 +19,6 @@ struct Settings {
   std::optional<ValueRange> range;  ///< Overrides the file's own.
 
   io::Image read(const std::filesystem::path& path) const;
-  /// With several scales, "a.png" becomes "a.k500.png".
-  std::filesystem::path name_for_scale(const std::filesystem::path& path, std::size_t scale) const;
 };
 
 /// Whether the two names lead to one file, or would once it is written.

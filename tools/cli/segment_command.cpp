@@ -26,11 +26,7 @@ void run(const SegmentArguments& arguments) {
       .input = arguments.image,
       .settings = {arguments.method.options(), arguments.method.scales(),
                    arguments.input.read_options(), arguments.input.range()},
-      .labels = arguments.labels,
-      .preview = arguments.preview,
-      .stats = arguments.stats,
-      .adjacency = arguments.adjacency,
-      .style = parse_style(arguments.style),
+      .outputs = {arguments.labels, arguments.preview, arguments.stats, arguments.adjacency, parse_style(arguments.style)},
       .verify = arguments.verify,
       .placement_for = [&](double pixels) { return arguments.device.placement_for(pixels); },
   });

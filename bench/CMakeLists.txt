@@ -1,0 +1,21 @@
+add_library(felzen_comparison STATIC comparison.cpp)
+target_link_libraries(felzen_comparison PUBLIC felzen felzen_headers)
+
+if(FELZEN_CLI)
+  find_library(FELZEN_OPENCV_XIMGPROC opencv_ximgproc)
+  if(FELZEN_OPENCV_XIMGPROC)
+    felzen_add_module(felzen_opencv_peer SOURCES opencv_peer.cpp OPENCV core ximgproc)
+  endif()
+endif()
+
+if(FELZEN_TESTS)
+  add_executable(felzen_core_bench core_bench.cpp)
+  target_link_libraries(felzen_core_bench felzen_comparison felzen_test_support)
+endif()
+
+if(FELZEN_BENCHMARKS)
+  find_package(benchmark REQUIRED)
+  add_executable(felzen_micro micro.cpp ../tests/support/inputs.cpp)
+  target_link_libraries(felzen_micro felzen_comparison felzen_io benchmark::benchmark)
+  target_compile_definitions(felzen_micro PRIVATE FELZEN_SAMPLE="${PROJECT_SOURCE_DIR}/docs/sample.jpg")
+endif()

@@ -1,0 +1,61 @@
+// The files of a batch: a folder's images, or those that a list names.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace felzen::jobs {
+
+struct Shard {
+  int index = 0;
+  int count = 1;
+
+  /// Reads "I/N", with I from 0.
+  static Shard parse(const std::string& text);
+  /// By the name alone, so that shards agree whatever order they list a folder in.
+  bool owns(const std::filesystem::path& relative) const;
+};
+
+struct InputFile {
+  std::filesystem::path path;
+  std::filesystem::path relative;  ///< Its place in the output folder.
+  std::string error{};             ///< Why a folder cannot be listed.
+};
+
+/// Folders are walked as the files are needed, so memory does not grow with their number.
+class Inputs {
+ public:
+  /// The walk leaves out `output_folder`, and names that start with a dot.
+  Inputs(const std::filesystem::path& folder_or_list, std::filesystem::path output_folder, Shard shard);
+
+  std::optional<InputFile> next();
+  void restart();
+  /// Whether a list names this file, which must then not be written.
+  bool lists(const std::filesystem::path& path) const;
+  /// Whether any shard has had a file so far.
+  bool found_any() const { return found_any_; }
+
+ private:
+  struct Level {
+    std::filesystem::path folder;
+    std::filesystem::directory_iterator entries;
+  };
+
+  void read_list(const std::filesystem::path& list);
+  std::optional<InputFile> next_of_any_shard();
+  std::optional<InputFile> enter(const std::filesystem::path& folder);
+  InputFile file(const std::filesystem::path& path, std::error_code error = {}) const;
+
+  std::filesystem::path root_;
+  std::filesystem::path output_folder_;
+  Shard shard_;
+  bool is_folder_;
+  bool found_any_ = false;
+  std::vector<Level> levels_;
+  std::vector<std::string> listed_;  ///< Absolute and sorted.
+  std::size_t next_listed_ = 0;
+};
+
+}  // namespace felzen::jobs

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <oneapi/tbb/concurrent_queue.h>
+
+#include <deque>
+#include <span>
+#include <vector>
+
+#include <felzen/segmenter.hpp>
+
+#include "cuda/executor/executor.hpp"
+#include "host/jobs/json.hpp"
+#include "host/jobs/settings.hpp"
+
+namespace felzen::jobs {
+
+/// Segmenters on any number of devices. Each launch takes the one that has been idle longest, so
+/// faster devices get more of the work.
+class Workers {
+ public:
+  /// With `cpu_for_oversized`, an image that does not fit a GPU runs on the CPU.
+  Workers(const Settings& settings, std::span<const Placement> placements, bool cpu_for_oversized);
+
+  /// Any thread may call it.
+  std::vector<Result> segment(std::span<const ImageView> images, std::span<const LabelView> labels);
+  bool on_gpu() const { return workers_.front().segmenter.device().kind == Device::Kind::cuda; }
+  /// Each worker's device, and its launches and images so far.
+  Json to_json() const;
+
+ private:
+  struct Worker {
+    Worker(const Options& options, const Placement& placement);
+
+    Segmenter segmenter;
+    Executor streams;
+    long launches = 0;
+    long images = 0;
+  };
+
+  const Settings& settings_;
+  bool cpu_for_oversized_;
+  std::deque<Worker> workers_;
+  tbb::concurrent_bounded_queue<Worker*> idle_;
+};
+
+}  // namespace felzen::jobs

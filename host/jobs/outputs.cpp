@@ -1,0 +1,46 @@
+#include "host/jobs/outputs.hpp"
+
+#include <fmt/format.h>
+
+#include "cuda/executor/buffer.hpp"
+#include "host/io/write_labels.hpp"
+#include "host/io/write_picture.hpp"
+#include "host/jobs/tables.hpp"
+
+namespace felzen::jobs {
+
+namespace fs = std::filesystem;
+
+std::vector<fs::path> Outputs::files() const {
+  std::vector<fs::path> names;
+  for (const fs::path* name : {&labels, &preview, &stats, &adjacency})
+    if (!name->empty()) names.push_back(*name);
+  return names;
+}
+
+Outputs Outputs::for_scale(const Settings& settings, std::size_t scale) const {
+  Outputs named = *this;
+  for (fs::path* name : {&named.labels, &named.preview, &named.stats, &named.adjacency})
+    if (settings.scales.size() > 1 && !name->empty())
+      name->replace_extension(fmt::format(".k{}{}", settings.scales[scale], name->extension().string()));
+  return named;
+}
+
+void Outputs::check_formats() const {
+  if (!labels.empty()) io::label_format(labels);
+  if (!preview.empty()) io::check_picture_format(preview);
+  if (!stats.empty()) check_table_format(stats);
+  if (!adjacency.empty()) check_table_format(adjacency);
+}
+
+void OutputWriter::write(const Outputs& outputs, const io::Image& image, const LabelView& labels) {
+  if (!outputs.labels.empty()) io::write_labels(outputs.labels, labels, image.georeferencing.get());
+  if (!outputs.stats.empty()) write_table(outputs.stats, analyzer_.statistics(image.view, labels));
+  if (!outputs.adjacency.empty()) write_table(outputs.adjacency, analyzer_.adjacency(labels));
+  if (outputs.preview.empty()) return;
+  const Buffer<std::uint8_t> picture(3 * labels.pixels());
+  renderer_.render(image.view, labels, outputs.style, {picture.data()});
+  io::write_picture(outputs.preview, picture.data(), labels.width, labels.height);
+}
+
+}  // namespace felzen::jobs

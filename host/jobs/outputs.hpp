@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include <felzen/regions.hpp>
+#include <felzen/render.hpp>
+
+#include "host/jobs/settings.hpp"
+
+namespace felzen::jobs {
+
+/// The files made from one image. Those with an empty name are not written.
+struct Outputs {
+  std::filesystem::path labels{};
+  std::filesystem::path preview{};
+  std::filesystem::path stats{};
+  std::filesystem::path adjacency{};
+  Style style = Style::boundaries;
+
+  std::vector<std::filesystem::path> files() const;
+  /// With several scales, "a.png" becomes "a.k500.png".
+  Outputs for_scale(const Settings& settings, std::size_t scale) const;
+  /// Throws `FileError` for an extension that names no format.
+  void check_formats() const;
+};
+
+class OutputWriter {
+ public:
+  explicit OutputWriter(const Placement& placement) : analyzer_(placement), renderer_(placement) {}
+  void write(const Outputs& outputs, const io::Image& image, const LabelView& labels);
+
+ private:
+  RegionAnalyzer analyzer_;
+  Renderer renderer_;
+};
+
+}  // namespace felzen::jobs

@@ -1,0 +1,249 @@
+#include "host/jobs/video/video.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <mutex>
+
+#include "cuda/executor/buffer.hpp"
+#include "host/api/recycler.hpp"
+#include "host/io/file_error.hpp"
+#include "host/jobs/pipeline/interrupt.hpp"
+#include "host/jobs/pipeline/latencies.hpp"
+#include "host/jobs/pipeline/pipeline.hpp"
+#include "host/jobs/pipeline/status_line.hpp"
+#include "host/jobs/settings.hpp"
+#include "host/jobs/video/sources.hpp"
+#include "host/jobs/video/viewer.hpp"
+
+namespace felzen::jobs {
+namespace {
+
+void check_outputs(const VideoJob& job) {
+  for (auto output = job.outputs.begin(); output != job.outputs.end(); ++output) {
+    const auto is_output = [&](const std::string& other) { return same_file(*output, other); };
+    if (*output != "-" && is_output(job.source.name))
+      throw io::FileError(*output, "an output must not replace the input");
+    if (std::any_of(job.outputs.begin(), output, is_output))
+      throw io::FileError(*output, "two outputs have this name");
+  }
+  const auto folder = sequence_folder(job.source.name);
+  if (folder && !job.label_folder.empty() && same_file(*folder, job.label_folder))
+    throw io::FileError(job.label_folder, "labels need another folder than the frames");
+}
+
+VideoOptions video_options(const VideoJob& job, bool live) {
+  VideoOptions video = job.video;
+  if (job.show || !job.outputs.empty()) video.style = job.style;
+  // Frames that wait their turn are lag. With two, a device still has work while one is written.
+  if (live && video.in_flight == 0) video.in_flight = 2;
+  return video;
+}
+
+/// One frame on its way.
+struct Item {
+  media::SourceFrame origin;
+  Stopwatch age;
+  io::Image image;
+  bool submitted = false;
+  std::optional<Frame> frame;
+  std::vector<std::function<void()>> writes;
+};
+
+class Video {
+ public:
+  explicit Video(const VideoJob& job)
+      : job_(job),
+        source_(open_source({job.source.name, job.source.size, job.source.pixel_format,
+                             job.source.frame_rate, &stop_})),
+        live_(job.live || source_->live()),
+        segmenter_(job.options, video_options(job, live_), job.placement) {
+    for (const std::string& output : job.outputs)
+      sinks_.push_back(output == "-" ? raw_frame_sink() : video_file_sink(output, source_->timing()));
+    if (!job.label_folder.empty()) sinks_.push_back(label_sink(job.label_folder, job.label_format));
+    if (job.show) {
+      const bool paced = sinks_.empty() && !live_;
+      viewer_ = std::make_shared<Viewer>(job.options, paced ? std::optional(source_->timing()) : std::nullopt);
+      sinks_.push_back(viewer_);
+    }
+    if (live_) source_ = keep_newest(std::move(source_), stop_, drops_);
+  }
+
+  VideoReport run() {
+    const int cores = job_.placement.threads ? job_.placement.threads : available_cores();
+    constexpr int kWaitingStages = 3;  // Read, submit and collect mostly sleep.
+    const int most_items = segmenter_.capacity() + (live_ ? 0 : std::clamp(cores, 2, 8));
+    watch_.lap();
+    Pipeline<Item>([&] { return read(); })
+        .in_parallel([&](Item& item) { guarded(item, [&] { convert(item); }); })
+        .in_order([&](Item& item) { guarded(item, [&] { submit(item); }); })
+        .in_order([&](Item& item) { collect(item); })
+        .in_parallel([&](Item& item) { guarded(item, [&] { prepare_writes(item); }); })
+        .in_order([&](Item& item) { guarded(item, [&] { write(item); }); })
+        .run(cores + kWaitingStages, most_items, std::chrono::milliseconds(viewer_ ? 5 : 100), [&] { tick(); });
+    return finish();
+  }
+
+ private:
+  // A failure ends the video at that frame. The frames before it are still written, so that a
+  // long recording is not lost to its last frame.
+  template <class Step>
+  void guarded(const Item& item, const Step& step) {
+    if (item.origin.index >= failed_from_) return;
+    try {
+      step();
+    } catch (const std::exception& error) {
+      fail(item, error.what());
+    }
+  }
+
+  void fail(const Item& item, const std::string& cause) {
+    const std::scoped_lock lock(mutex_);
+    stop_ = true;
+    if (item.origin.index >= failed_from_) return;
+    failed_from_ = item.origin.index;
+    problem_ = fmt::format("frame {}: {}", item.origin.index, cause);
+  }
+
+  std::shared_ptr<Item> read() {
+    const Stopwatch watch;
+    std::optional<media::SourceFrame> origin = stop_ ? std::nullopt : source_->next();
+    if (!origin) return nullptr;
+    if (!live_) latencies_.add("decode", watch.ms());
+    auto item = std::make_shared<Item>();
+    item->origin = std::move(*origin);
+    return item;
+  }
+
+  void convert(Item& item) {
+    const Stopwatch watch;
+    item.image = std::exchange(item.origin.pixels, {})([&](std::size_t bytes) {
+      const auto buffer = pixel_buffers_.borrow(segmenter_.device() == Device::cpu() ? Space::host : Space::pinned);
+      return std::shared_ptr<std::uint8_t[]>(buffer, buffer->reserve(bytes));
+    });
+    if (job_.range) item.image.view.range = *job_.range;
+    latencies_.add("convert", watch.ms());
+  }
+
+  void submit(Item& item) {
+    std::unique_lock lock(mutex_);
+    room_.wait(lock, [&] { return segmenter_.in_flight() < segmenter_.capacity(); });
+    lock.unlock();
+    segmenter_.submit(item.image.view);
+    item.submitted = true;
+    item.image = {};
+  }
+
+  // Even after a failure, as `submit` may be waiting for the room.
+  void collect(Item& item) {
+    if (!item.submitted) return;
+    try {
+      const Frame& frame = item.frame.emplace(segmenter_.collect());
+      for (const StageTime& time : frame.times) latencies_.add(time.name, time.ms);
+      if (!frame.warning.empty() && !std::exchange(warned_, true))
+        status_.say("felzen: warning: " + frame.warning);
+    } catch (const std::exception& error) {
+      fail(item, error.what());
+    }
+    const std::scoped_lock lock(mutex_);
+    room_.notify_one();
+  }
+
+  void prepare_writes(Item& item) {
+    if (sinks_.empty() || !item.frame) return;
+    const Stopwatch watch;
+    for (const std::shared_ptr<Sink>& sink : sinks_) item.writes.push_back(sink->take(*item.frame, item.origin));
+    latencies_.add("prepare output", watch.ms());
+  }
+
+  void write(const Item& item) {
+    const Stopwatch watch;
+    for (const std::function<void()>& step : item.writes)
+      if (step) step();
+    if (!sinks_.empty()) latencies_.add("write", watch.ms());
+    latencies_.add("total", item.age.ms());
+    last_index_ = item.origin.index;
+    ++frames_;
+  }
+
+  void tick() {
+    if (viewer_ && !closed_ && !viewer_->refresh(segmenter_)) stop_ = closed_ = true;
+    status_.update(progress());
+  }
+
+  double fps() const { return double(frames_) / (watch_.ms() / 1000); }
+
+  std::string progress() const {
+    return fmt::format("{} frames, {:.1f} fps, latency {:.1f} ms{}", frames_.load(), fps(),
+                       latencies_.quantile("total", 0.5), live_ ? fmt::format(", {} dropped", drops_.load()) : "");
+  }
+
+  VideoReport finish() {
+    // Ctrl-C is the usual end of a live source, and so is joining one in mid-picture.
+    const bool interrupted = stop_ && !live_ && !closed_ && problem_.empty();
+    const std::string damage = live_ && stop_ ? "" : source_->damage();
+    if (!damage.empty() && live_) status_.say("felzen: warning: " + job_.source.name + ": " + damage);
+    if (!damage.empty() && !live_ && problem_.empty())
+      problem_ = fmt::format("{}: truncated or corrupt ({}); the {} frames that decode were processed",
+                             job_.source.name, damage, frames_.load());
+    if (frames_ == 0 && !stop_ && problem_.empty()) problem_ = job_.source.name + ": holds no frames";
+    if (frames_ > 0) finish_sinks();
+    status_.say(progress());
+    const Options& options = viewer_ ? viewer_->options() : job_.options;
+    const Json json = {{"frames", frames_.load()},
+                       {"drops", drops_.load()},
+                       {"fps", rounded_ms(fps())},
+                       {"device", segmenter_.device().name()},
+                       {"k", as_written(options.k)},
+                       {"sigma", as_written(options.sigma)},
+                       {"ms", latencies_.to_json()}};
+    return {problem_, interrupted, to_line(json)};
+  }
+
+  void finish_sinks() {
+    for (const std::shared_ptr<Sink>& sink : sinks_) {
+      try {
+        sink->finish();
+      } catch (const Error& error) {
+        if (problem_.empty()) problem_ = error.what();
+      }
+    }
+    if (!job_.label_folder.empty() && problem_.empty() &&
+        std::filesystem::exists(label_file(job_.label_folder, job_.label_format, last_index_ + 1)))
+      status_.say(fmt::format("felzen: warning: {}: the labels after frame {} are from an earlier run",
+                              job_.label_folder.string(), last_index_));
+  }
+
+  const VideoJob& job_;
+  std::atomic<bool>& stop_ = interrupt_flag();
+  std::atomic<long> drops_ = 0;
+  std::unique_ptr<media::Source> source_;
+  const bool live_;
+  VideoSegmenter segmenter_;
+  std::vector<std::shared_ptr<Sink>> sinks_;
+  std::shared_ptr<Viewer> viewer_;
+  Recycler<Buffer<std::uint8_t>> pixel_buffers_;
+
+  std::mutex mutex_;
+  std::condition_variable room_;
+  std::atomic<std::int64_t> failed_from_ = std::numeric_limits<std::int64_t>::max();
+  std::string problem_;
+  bool warned_ = false;
+  bool closed_ = false;
+
+  std::atomic<long> frames_ = 0;
+  std::int64_t last_index_ = 0;
+  Latencies latencies_;
+  StatusLine status_;
+  Stopwatch watch_;
+};
+
+}  // namespace
+
+VideoReport run_video(const VideoJob& job) {
+  check_outputs(job);
+  return Video(job).run();
+}
+
+}  // namespace felzen::jobs

@@ -1,0 +1,4 @@
+#include "host/media/ffmpeg.hpp"
+
+extern "C" const felzen::media::VideoModule felzen_video_module = {felzen::media::open_source,
+                                                                   felzen::media::open_encoder};

@@ -1,0 +1,66 @@
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "host/jobs/batch/batch.hpp"
+#include "tools/cli/arguments.hpp"
+
+namespace felzen::cli {
+namespace {
+
+struct BatchArguments {
+  std::string source;
+  std::string output;
+  std::string format = "png";
+  std::string stats;
+  std::string adjacency;
+  std::string shard = "0/1";
+  bool json = false;
+  MethodArguments method;
+  InputArguments input;
+  DeviceArguments device;
+};
+
+std::string suffix(const std::string& kind, const std::string& format) {
+  return format.empty() ? "" : kind + '.' + format;
+}
+
+void run(const BatchArguments& arguments) {
+  const jobs::BatchReport report = jobs::run_batch({
+      .input = arguments.source,
+      .output = arguments.output,
+      .settings = {arguments.method.options(), arguments.method.scales(),
+                   arguments.input.read_options(), arguments.input.range()},
+      .suffixes = {.labels = suffix("", arguments.format),
+                   .stats = suffix(".stats", arguments.stats),
+                   .adjacency = suffix(".adjacency", arguments.adjacency)},
+      .shard = jobs::Shard::parse(arguments.shard),
+      .placement_for = [&](double pixels) { return arguments.device.placement_for(pixels); },
+  });
+  if (arguments.json) std::cout << report.json << '\n';
+  if (report.interrupted) throw CLI::RuntimeError(kInterruptedStatus);
+  if (report.failed) throw CLI::RuntimeError(1);
+}
+
+}  // namespace
+
+void add_batch_command(CLI::App& app) {
+  const auto arguments = std::make_shared<BatchArguments>();
+  CLI::App& command = *app.add_subcommand("batch", "Segment a data set; run it again to resume");
+  command.add_option("INPUT", arguments->source, "A folder, or a text file of one name per line")->required();
+  command.add_option("-o,--output", arguments->output, "Folder for the labels and the manifest")
+      ->required()
+      ->type_name("DIR");
+  add_label_format_option(command, arguments->format);
+  command.add_option("--stats", arguments->stats, "Also write each image's table of segments")
+      ->check(CLI::IsMember({"csv", "json"}));
+  command.add_option("--adjacency", arguments->adjacency, "Also write each image's touching segments")
+      ->check(CLI::IsMember({"csv", "json"}));
+  command.add_option("--shard", arguments->shard, "Do part I of N, with I from 0")->type_name("I/N");
+  arguments->method.add_to(command, true);
+  arguments->input.add_to(command);
+  arguments->device.add_to(command);
+  command.add_flag("--json", arguments->json, "End with counts, the rate and times per stage as JSON");
+  command.callback([arguments] { run(*arguments); });
+}
+
+}  // namespace felzen::cli

@@ -1,0 +1,128 @@
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include <felzen/render.hpp>
+
+#include "bench/comparison.hpp"
+#include "host/io/decode.hpp"
+#include "host/io/module.hpp"
+#include "host/jobs/json.hpp"
+#include "tools/cli/arguments.hpp"
+
+asm(".pushsection .rodata\n"
+    "felzen_sample: .incbin \"" FELZEN_SAMPLE
+    "\"\n"
+    "felzen_sample_end:\n"
+    ".popsection");
+extern "C" [[gnu::visibility("hidden")]] const std::uint8_t felzen_sample[];
+extern "C" [[gnu::visibility("hidden")]] const std::uint8_t felzen_sample_end[];
+
+namespace felzen::cli {
+namespace {
+
+using jobs::Json;
+
+struct BenchArguments {
+  std::vector<std::string> images;
+  std::vector<std::string> sizes;
+  double seconds = 1;
+  bool json = false;
+  bool no_peer = false;
+  MethodArguments method;
+  DeviceArguments device;
+};
+
+// A single segment has no outline, so drawing it gives any image as 8-bit RGB.
+bench::Photo to_photo(const std::string& name, const io::Image& image) {
+  const ImageView& view = image.view;
+  bench::Photo photo{name, view.width, view.height, std::vector<std::uint8_t>(3 * view.pixels())};
+  std::vector<std::int32_t> labels(view.pixels());
+  Renderer({Device::cpu()}).render(view, {labels.data(), view.width, view.height}, Style::boundaries, {photo.rgb.data()});
+  return photo;
+}
+
+std::vector<bench::Size> parse_sizes(const std::vector<std::string>& texts) {
+  if (texts.empty()) return {std::begin(bench::kStandardSizes), std::end(bench::kStandardSizes)};
+  std::vector<bench::Size> sizes;
+  for (const std::string& text : texts) {
+    bench::Size size{};
+    char between = 0;
+    std::istringstream in(text);
+    if (!(in >> size.width >> between >> size.height) || between != 'x' || !in.eof() ||
+        std::min(size.width, size.height) < 1 || std::max(size.width, size.height) > 30000)
+      throw InvalidInput("--sizes takes WxH, with sides from 1 to 30000, not '" + text + "'");
+    sizes.push_back(size);
+  }
+  return sizes;
+}
+
+bench::Peer find_peer() {
+  try {
+    return reinterpret_cast<bench::Peer>(io::module_symbol("libfelzen_opencv_peer.so", "felzen_opencv_peer"));
+  } catch (const Error&) {
+    std::cerr << "felzen: OpenCV's ximgproc is not installed, so it is left out\n";
+    return nullptr;
+  }
+}
+
+Json to_json(const bench::Row& row) {
+  Json json = {{"image", row.image},
+               {"width", row.size.width},
+               {"height", row.size.height},
+               {"engine", row.engine},
+               {"runs", row.runs},
+               {"median_ms", row.median_ms},
+               {"p99_ms", row.p99_ms},
+               {"segments", row.segments},
+               {"labels_match", row.labels_match ? Json(*row.labels_match) : Json()},
+               {"bytes_per_pixel", row.is_peer ? Json() : Json(row.bytes_per_pixel)},
+               {"stages_ms", Json::object()}};
+  for (const StageTime& stage : row.stages) json["stages_ms"][stage.name] = stage.ms;
+  return json;
+}
+
+void run(const BenchArguments& arguments) {
+  const bench::Plan plan{arguments.method.options(), arguments.device.placement(), arguments.seconds,
+                         arguments.no_peer ? nullptr : find_peer()};
+  const std::vector<bench::Size> sizes = parse_sizes(arguments.sizes);
+  std::vector<bench::Photo> photos;
+  for (const std::string& path : arguments.images) photos.push_back(to_photo(path, io::read_image(path)));
+  if (photos.empty()) photos.push_back(to_photo("sample", io::decode({felzen_sample, felzen_sample_end}, {})));
+
+  Json json = Json::array();
+  bool exact = true;
+  for (const bench::Photo& photo : photos) {
+    if (!arguments.json) std::cout << photo.name << '\n' << bench::table_header() << std::flush;
+    for (const bench::Size size : sizes) {
+      const std::vector<bench::Row> rows = bench::compare(photo.fitted(size.width, size.height), plan);
+      exact &= bench::all_exact(rows);
+      for (const bench::Row& row : rows) {
+        json.push_back(to_json(row));
+        if (!arguments.json) std::cout << bench::table_line(row) << std::flush;
+      }
+    }
+  }
+  if (arguments.json) std::cout << jobs::to_line(json) << '\n';
+  if (!exact) throw Error("labels differ between devices");
+}
+
+}  // namespace
+
+void add_bench_command(CLI::App& app) {
+  const auto arguments = std::make_shared<BenchArguments>();
+  CLI::App& command = *app.add_subcommand("bench", "Time the GPU, the CPU and OpenCV side by side");
+  command.add_option("IMAGE", arguments->images, "Photographs; by default a built-in one")->default_str("");
+  command.add_option("--sizes", arguments->sizes, "WxH,... that each image is fitted to")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->default_str("481x321,1280x720,1920x1080,3840x2160");
+  command.add_option("--seconds", arguments->seconds, "Least time per row. More gives steadier figures")
+      ->check(CLI::Range(0.0, 3600.0));
+  command.add_flag("--no-opencv", arguments->no_peer, "Leave out OpenCV, which takes most of the time");
+  arguments->method.add_to(command, false);
+  arguments->device.add_to(command);
+  command.add_flag("--json", arguments->json, "Print the rows as JSON");
+  command.callback([arguments] { run(*arguments); });
+}
+
+}  // namespace felzen::cli
