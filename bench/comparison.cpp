@@ -5,6 +5,8 @@
 #include <cstdio>
 #include <deque>
 
+#include <felzen/render.hpp>
+
 #include "cuda/executor/executor.hpp"
 #include "cuda/portable/blur.hpp"
 #include "host/api/stopwatch.hpp"
@@ -60,9 +62,11 @@ class Comparison {
   Comparison(const Photo& photo, const Plan& plan) : photo_(photo), plan_(plan) {}
 
   /// The first call after `reference` is cleared sets it.
-  void add(const std::string& engine, const Options& options, const Placement& placement, Space space) {
+  void add(const std::string& engine, const Options& options, const Placement& placement,
+           Space space) {
     std::deque<Station> stations;
-    for (int i = 0; i < placement.gpu_sharers; ++i) stations.emplace_back(photo_, options, placement, space);
+    for (int i = 0; i < placement.gpu_sharers; ++i)
+      stations.emplace_back(photo_, options, placement, space);
     const int rounds = stations.size() > 1 ? 4 : 1;
     Row row{photo_.name, {photo_.width, photo_.height}, engine};
     const auto run = [&] {
@@ -76,7 +80,8 @@ class Comparison {
     if (reference.empty())
       reference = first.fetch();
     else
-      row.labels_match = std::ranges::all_of(stations, [&](Station& one) { return one.fetch() == reference; });
+      row.labels_match =
+          std::ranges::all_of(stations, [&](Station& one) { return one.fetch() == reference; });
     row.bytes_per_pixel = double(first.segmenter.workspace_bytes()) / double(reference.size());
     if (stations.size() == 1) {
       first.segmenter.time_stages(true);
@@ -89,7 +94,8 @@ class Comparison {
   void add_peer() {
     Row row{photo_.name, {photo_.width, photo_.height}, "OpenCV, 1 thread"};
     Labels labels(reference.size());
-    measure(row, plan_.seconds_per_row, 1, 1, [&] { plan_.peer(photo_.view(), plan_.options, labels.data()); });
+    measure(row, plan_.seconds_per_row, 1, 1,
+            [&] { plan_.peer(photo_.view(), plan_.options, labels.data()); });
     row.is_peer = true;
     row.labels_match = labels == reference;
     row.segments = std::ranges::max(labels) + 1;
@@ -112,6 +118,16 @@ std::string printed(const char* format, Arguments... arguments) {
 }
 
 }  // namespace
+
+// A single segment has no outline, so drawing it gives any image as 8-bit RGB.
+Photo Photo::of(const std::string& name, const ImageView& host_image) {
+  Photo photo{name, host_image.width, host_image.height, std::vector<u8>(3 * host_image.pixels())};
+  Labels labels(host_image.pixels());
+  Renderer({Device::cpu()})
+      .render(host_image, {labels.data(), photo.width, photo.height}, Style::boundaries,
+              {photo.rgb.data()});
+  return photo;
+}
 
 Photo Photo::fitted(int new_width, int new_height) const {
   const int factor = std::max(1, std::min(width / new_width, height / new_height));
@@ -136,7 +152,8 @@ std::vector<Row> compare(const Photo& photo, const Plan& plan) {
   Comparison comparison(photo, plan);
   comparison.add("cpu, 1 thread", plan.options, {Device::cpu(), 1}, Space::host);
   if (threads > 1)
-    comparison.add(printed("cpu, %d threads", threads), plan.options, {Device::cpu(), threads}, Space::host);
+    comparison.add(printed("cpu, %d threads", threads), plan.options, {Device::cpu(), threads},
+                   Space::host);
   if (device.kind == Device::Kind::cuda) {
     comparison.add(device.name() + ", resident", plan.options, {device}, Space::device);
     comparison.add(device.name() + ", with transfers", plan.options, {device}, Space::pinned);
@@ -155,16 +172,17 @@ std::vector<Row> compare(const Photo& photo, const Plan& plan) {
 }
 
 std::string table_header() {
-  return printed("%-10s %-25s %9s %9s %8s %8s %5s %-9s %s\n", "size", "engine", "median ms", "p99 ms",
-                 "frames/s", "segments", "B/px", "labels", "stages, ms");
+  return printed("%-10s %-25s %9s %9s %8s %8s %5s %-9s %s\n", "size", "engine", "median ms",
+                 "p99 ms", "frames/s", "segments", "B/px", "labels", "stages, ms");
 }
 
 std::string table_line(const Row& row) {
   const char* verdict = "reference";
   if (row.labels_match) verdict = *row.labels_match ? "match" : "differ";
   std::string line =
-      printed("%-10s %-25s %9.3f %9.3f %8.1f %8d %5s %-9s", printed("%dx%d", row.size.width, row.size.height).c_str(),
-              row.engine.c_str(), row.median_ms, row.p99_ms, 1000 / row.median_ms, row.segments,
+      printed("%-10s %-25s %9.3f %9.3f %8.1f %8d %5s %-9s",
+              printed("%dx%d", row.size.width, row.size.height).c_str(), row.engine.c_str(),
+              row.median_ms, row.p99_ms, 1000 / row.median_ms, row.segments,
               row.is_peer ? "" : printed("%.0f", row.bytes_per_pixel).c_str(), verdict);
   for (const StageTime& stage : row.stages)
     if (stage.ms >= 0.005) line += printed(" %s %.2f,", stage.name, stage.ms);
@@ -172,7 +190,8 @@ std::string table_line(const Row& row) {
 }
 
 bool all_exact(std::span<const Row> rows) {
-  return std::ranges::all_of(rows, [](const Row& row) { return row.is_peer || row.labels_match.value_or(true); });
+  return std::ranges::all_of(
+      rows, [](const Row& row) { return row.is_peer || row.labels_match.value_or(true); });
 }
 
 }  // namespace felzen::bench

@@ -18,6 +18,7 @@ struct Photo {
   int height = 0;
   std::vector<std::uint8_t> rgb;
 
+  static Photo of(const std::string& name, const ImageView& host_image);
   ImageView view() const { return {rgb.data(), width, height}; }
   /// Shrinks by a whole factor while that still covers the size, then crops or mirrors. Stretching
   /// would make a smoother picture than any camera does.

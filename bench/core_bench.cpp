@@ -1,6 +1,7 @@
 // `felzen bench` for a host that has only a compiler.
 //
 //   felzen_core_bench IMAGE.ppm    times the image, or a painted one if there is no such file
+//   felzen_core_bench --gpu        names the GPU, and fails if there is none
 //
 // It leaves the 1080p frame that it timed as IMAGE.ppm.1080p, for timing other programs.
 #include <fstream>
@@ -33,10 +34,17 @@ Photo load(const std::string& path) {
 int main(int argc, char** argv) try {
   namespace bench = felzen::bench;
   if (argc != 2) throw felzen::InvalidInput("usage: felzen_core_bench IMAGE.ppm");
+  if (argv[1] == std::string("--gpu")) {
+    const std::vector<felzen::GpuInfo> gpus = felzen::list_gpus();
+    if (gpus.empty()) throw felzen::DeviceError("no usable GPU or driver");
+    std::cout << gpus.front().name << '\n';
+    return 0;
+  }
   const Photo photo = load(argv[1]);
   const Photo full_hd = photo.fitted(1920, 1080);
   std::ofstream saved(argv[1] + std::string(".1080p"), std::ios::binary);
-  (saved << "P6 1920 1080 255\n").write(reinterpret_cast<const char*>(full_hd.rgb.data()), std::ssize(full_hd.rgb));
+  (saved << "P6 1920 1080 255\n")
+      .write(reinterpret_cast<const char*>(full_hd.rgb.data()), std::ssize(full_hd.rgb));
   std::cout << photo.name << '\n' << bench::table_header();
   bool exact = true;
   for (const bench::Size size : bench::kStandardSizes) {

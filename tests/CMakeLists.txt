@@ -44,7 +44,11 @@ target_link_libraries(felzen_flood_tests felzen_host_flood GTest::gtest_main)
 felzen_discover(felzen_flood_tests host cpu)
 
 add_subdirectory(emulator)
+
+add_test(NAME package.InstallsAndIsFound COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check
+         ${PROJECT_BINARY_DIR} "${CMAKE_CXX_FLAGS}")
 if(FELZEN_CLI)
   add_subdirectory(io)
+  add_subdirectory(photographs)
   add_subdirectory(cli)
 endif()

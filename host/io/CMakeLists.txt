@@ -18,13 +18,5 @@ target_link_libraries(felzen_io
   PRIVATE fmt::fmt GIF::GIF PkgConfig::FELZEN_CODECS ${CMAKE_DL_LIBS})
 
 # Linking imgcodecs adds 50 ms to every start, so it is loaded only for the formats that need it.
-# Debian's per-module OpenCV packages ship no CMake or pkg-config files.
-find_path(FELZEN_OPENCV_INCLUDE_DIR opencv2/imgcodecs.hpp PATH_SUFFIXES opencv4 REQUIRED)
-find_library(FELZEN_OPENCV_CORE opencv_core REQUIRED)
-find_library(FELZEN_OPENCV_IMGCODECS opencv_imgcodecs REQUIRED)
-add_library(felzen_opencv MODULE formats/opencv_module.cpp)
-set_target_properties(felzen_opencv PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
-target_include_directories(felzen_opencv SYSTEM PRIVATE ${FELZEN_OPENCV_INCLUDE_DIR})
-target_link_libraries(felzen_opencv
-  PRIVATE felzen_headers ${FELZEN_OPENCV_IMGCODECS} ${FELZEN_OPENCV_CORE})
+felzen_add_module(felzen_opencv SOURCES formats/opencv_module.cpp OPENCV core imgcodecs)
 add_dependencies(felzen_io felzen_opencv)

@@ -22,7 +22,8 @@ Outputs Outputs::for_scale(const Settings& settings, std::size_t scale) const {
   Outputs named = *this;
   for (fs::path* name : {&named.labels, &named.preview, &named.stats, &named.adjacency})
     if (settings.scales.size() > 1 && !name->empty())
-      name->replace_extension(fmt::format(".k{}{}", settings.scales[scale], name->extension().string()));
+      name->replace_extension(
+          fmt::format(".k{}{}", settings.scales[scale], name->extension().string()));
   return named;
 }
 

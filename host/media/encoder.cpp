@@ -19,7 +19,9 @@ class FfmpegEncoder final : public Encoder {
     output_.reset(output);
     if (output && !(output->oformat->flags & AVFMT_NOFILE))
       codec_ = avcodec_find_encoder(output->oformat->video_codec);
-    if (!codec_) throw Error(name_ + ": the extension names no video format; use .mp4, .mkv, .mov, .avi or .webm");
+    if (!codec_)
+      throw Error(name_ +
+                  ": the extension names no video format; use .mp4, .mkv, .mov, .avi or .webm");
     checked(avio_open(&output->pb, location.c_str(), AVIO_FLAG_WRITE), name_);
   }
 
@@ -36,7 +38,8 @@ class FfmpegEncoder final : public Encoder {
     converters_.borrow()->convert({width, height, AV_PIX_FMT_RGB24, SWS_CS_ITU709, true}, planes,
                                   pitches, raster_, frame->data, frame->linesize);
     return [this, frame, time] {
-      last_time_ = std::max(last_time_ + 1, av_rescale_q(time, native(timing_.time_base), time_base_));
+      last_time_ =
+          std::max(last_time_ + 1, av_rescale_q(time, native(timing_.time_base), time_base_));
       frame->pts = last_time_;
       encode(frame.get());
     };
@@ -52,9 +55,11 @@ class FfmpegEncoder final : public Encoder {
   void start(int width, int height) {
     const bool h264 = codec_->id == AV_CODEC_ID_H264;
     // 4:2:0 plays everywhere, but H.264 cannot hold it at an odd size.
-    const AVPixelFormat wanted = h264 && (width | height) % 2 ? AV_PIX_FMT_YUV444P : AV_PIX_FMT_YUV420P;
+    const AVPixelFormat wanted =
+        h264 && (width | height) % 2 ? AV_PIX_FMT_YUV444P : AV_PIX_FMT_YUV420P;
     const AVPixelFormat format =
-        codec_->pix_fmts ? avcodec_find_best_pix_fmt_of_list(codec_->pix_fmts, wanted, 0, nullptr) : wanted;
+        codec_->pix_fmts ? avcodec_find_best_pix_fmt_of_list(codec_->pix_fmts, wanted, 0, nullptr)
+                         : wanted;
     raster_ = {width, height, format, SWS_CS_ITU709, false};
     // The input's own clock keeps a varying frame rate. Older codecs and AVI count in frames.
     const bool own_clock = h264 && std::string_view(output_->oformat->name) != "avi";

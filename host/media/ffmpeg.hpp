@@ -70,8 +70,9 @@ class Converter {
       context_.reset(sws_getContext(from.width, from.height, from.format, to.width, to.height,
                                     to.format, SWS_BICUBIC, nullptr, nullptr, nullptr));
       if (!context_) throw Error("the video's pixel format cannot be converted");
-      sws_setColorspaceDetails(context_.get(), sws_getCoefficients(from.colour_space), from.full_range,
-                               sws_getCoefficients(to.colour_space), to.full_range, 0, 1 << 16, 1 << 16);
+      sws_setColorspaceDetails(context_.get(), sws_getCoefficients(from.colour_space),
+                               from.full_range, sws_getCoefficients(to.colour_space), to.full_range,
+                               0, 1 << 16, 1 << 16);
       from_ = from;
       to_ = to;
     }

@@ -3,7 +3,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cstdarg>
+#include <cstdio>
+#include <cstring>
 #include <filesystem>
 
 #include "host/api/recycler.hpp"
@@ -45,8 +48,9 @@ struct Turn {
 
   static Turn of(const AVStream& stream) {
 #if LIBAVFORMAT_VERSION_INT >= AV_VERSION_INT(60, 15, 100)
-    const AVPacketSideData* side = av_packet_side_data_get(
-        stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
+    const AVPacketSideData* side =
+        av_packet_side_data_get(stream.codecpar->coded_side_data,
+                                stream.codecpar->nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
     const void* data = side ? side->data : nullptr;
 #else
     const void* data = av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, nullptr);
@@ -75,24 +79,26 @@ struct Turn {
 };
 
 // Grey stays one channel, and deep grey keeps its depth, as in an image file. The rest is RGB.
-io::Image to_image(const AVFrame& frame, Turn turn, Converter& converter, const Allocate& allocate) {
+io::Image to_image(const AVFrame& frame, Turn turn, Converter& converter,
+                   const Allocate& allocate) {
   const auto format = AVPixelFormat(frame.format);
   const AVPixFmtDescriptor& layout = *av_pix_fmt_desc_get(format);
   const bool grey = layout.nb_components == 1 && !(layout.flags & AV_PIX_FMT_FLAG_PAL);
   const bool deep = grey && layout.comp[0].depth > 8;
-  io::Image image{{nullptr, frame.width, frame.height, grey ? 1 : 3,
-                   deep ? SampleType::u16 : SampleType::u8}};
+  io::Image image{
+      {nullptr, frame.width, frame.height, grey ? 1 : 3, deep ? SampleType::u16 : SampleType::u8}};
   constexpr int kConverterOverrun = 64;
   const int pitches[4] = {int(image.view.packed_strides().row)};
   image.pixels = allocate(std::size_t(pitches[0]) * frame.height + kConverterOverrun);
   image.view.data = image.pixels.get();
   std::uint8_t* const planes[4] = {image.pixels.get()};
   const AVPixelFormat grey_format = deep ? AV_PIX_FMT_GRAY16 : AV_PIX_FMT_GRAY8;
-  converter.convert({frame.width, frame.height, format, frame.colorspace,
-                     grey || frame.color_range == AVCOL_RANGE_JPEG},
-                    frame.data, frame.linesize,
-                    {frame.width, frame.height, grey ? grey_format : AV_PIX_FMT_RGB24, frame.colorspace, true},
-                    planes, pitches);
+  converter.convert(
+      {frame.width, frame.height, format, frame.colorspace,
+       grey || frame.color_range == AVCOL_RANGE_JPEG},
+      frame.data, frame.linesize,
+      {frame.width, frame.height, grey ? grey_format : AV_PIX_FMT_RGB24, frame.colorspace, true},
+      planes, pitches);
   turn.apply(image.view);
   return image;
 }
@@ -107,12 +113,18 @@ class FfmpegSource final : public Source {
     open_decoder(name);
     turn_ = Turn::of(*stream_);
     AVRational rate = av_guess_frame_rate(input_.get(), stream_, nullptr);
-    if (rate.num <= 0 || rate.den <= 0) rate = {30, 1};
+    // Cameras and raw frames are not probed, so their rate is where the demuxer put it.
+    if (rate.num <= 0) rate = stream_->avg_frame_rate;
+    if (rate.num <= 0)
+      rate = request.size.empty() ? AVRational{30, 1} : av_inv_q(stream_->time_base);
     AVRational aspect = av_guess_sample_aspect_ratio(input_.get(), stream_, nullptr);
     if (aspect.num <= 0) aspect = {1, 1};
     if (turn_.transposed) aspect = av_inv_q(aspect);
-    timing_ = {{rate.num, rate.den}, {stream_->time_base.num, stream_->time_base.den}, {aspect.num, aspect.den}};
-    frame_duration_ = std::max<std::int64_t>(1, av_rescale_q(1, av_inv_q(rate), stream_->time_base));
+    timing_ = {{rate.num, rate.den},
+               {stream_->time_base.num, stream_->time_base.den},
+               {aspect.num, aspect.den}};
+    frame_duration_ =
+        std::max<std::int64_t>(1, av_rescale_q(1, av_inv_q(rate), stream_->time_base));
   }
 
   Timing timing() const override { return timing_; }
@@ -138,7 +150,8 @@ class FfmpegSource final : public Source {
   void open_input(const SourceRequest& request, const std::string& name) {
     std::error_code ignored;
     const bool exists = std::filesystem::exists(request.name, ignored);
-    const bool numbered = !exists && !name.empty() && std::ranges::all_of(name, [](char c) { return std::isdigit(c); });
+    const bool numbered = !exists && !name.empty() &&
+                          std::ranges::all_of(name, [](char c) { return std::isdigit(c); });
     const bool camera = numbered || (exists && std::filesystem::is_character_file(name, ignored));
     const bool url = !exists && name.find("://") != std::string::npos;
     const bool raw = !camera && !request.size.empty();
@@ -146,16 +159,19 @@ class FfmpegSource final : public Source {
     AVDictionary* options = nullptr;
     if (!request.size.empty()) av_dict_set(&options, "video_size", request.size.c_str(), 0);
     if (raw) av_dict_set(&options, "pixel_format", request.pixel_format.c_str(), 0);
-    if (!request.frame_rate.empty()) av_dict_set(&options, "framerate", request.frame_rate.c_str(), 0);
+    if (!request.frame_rate.empty())
+      av_dict_set(&options, "framerate", request.frame_rate.c_str(), 0);
     if (url) av_dict_set(&options, "analyzeduration", "500000", 0);
 
     AVFormatContext* input = allocated(avformat_alloc_context());
     void* const stop = const_cast<std::atomic<bool>*>(&stop_);
-    input->interrupt_callback = {[](void* flag) -> int { return *static_cast<std::atomic<bool>*>(flag); }, stop};
+    input->interrupt_callback = {
+        [](void* flag) -> int { return *static_cast<std::atomic<bool>*>(flag); }, stop};
     if (request.name == "-") {
       constexpr int kBufferBytes = 1 << 16;
-      pipe_.reset(allocated(avio_alloc_context(static_cast<std::uint8_t*>(allocated(av_malloc(kBufferBytes))),
-                                               kBufferBytes, 0, stop, read_standard_input, nullptr, nullptr)));
+      pipe_.reset(allocated(
+          avio_alloc_context(static_cast<std::uint8_t*>(allocated(av_malloc(kBufferBytes))),
+                             kBufferBytes, 0, stop, read_standard_input, nullptr, nullptr)));
       input->pb = pipe_.get();
     }
     // "file:" keeps a colon in a name from being read as a protocol.
@@ -178,13 +194,15 @@ class FfmpegSource final : public Source {
 
   void open_decoder(const std::string& name) {
     const AVCodec* codec = nullptr;
-    stream_ = input_->streams[checked(av_find_best_stream(input_.get(), AVMEDIA_TYPE_VIDEO, -1, -1, &codec, 0),
-                                      name + ": no video that can be decoded")];
+    stream_ = input_->streams[checked(
+        av_find_best_stream(input_.get(), AVMEDIA_TYPE_VIDEO, -1, -1, &codec, 0),
+        name + ": no video that can be decoded")];
     decoder_.reset(allocated(avcodec_alloc_context3(codec)));
     checked(avcodec_parameters_to_context(decoder_.get(), stream_->codecpar), name);
     decoder_->pkt_timebase = stream_->time_base;
     decoder_->thread_count = 0;
-    if (live_) decoder_->thread_type = FF_THREAD_SLICE;  // Each frame thread would add a frame of lag.
+    if (live_)
+      decoder_->thread_type = FF_THREAD_SLICE;  // Each frame thread would add a frame of lag.
     checked(avcodec_open2(decoder_.get(), codec, nullptr), name + ": the decoder does not start");
   }
 
@@ -192,7 +210,9 @@ class FfmpegSource final : public Source {
   struct Watch {
     FfmpegSource& source;
 
-    explicit Watch(FfmpegSource& watched) : source(watched) { watched_demuxer = source.input_.get(); }
+    explicit Watch(FfmpegSource& watched) : source(watched) {
+      watched_demuxer = source.input_.get();
+    }
     ~Watch() {
       watched_demuxer = nullptr;
       if (!demuxer_complaint.empty()) source.note_damage(std::exchange(demuxer_complaint, {}));
@@ -222,7 +242,8 @@ class FfmpegSource final : public Source {
   // From 0 and always rising, as muxers demand, whatever the stream's own clock does.
   std::int64_t time_of(const AVFrame& frame) {
     const std::int64_t stamp = frame.best_effort_timestamp;
-    const bool follows = stamp != AV_NOPTS_VALUE && last_stamp_ != AV_NOPTS_VALUE && stamp > last_stamp_;
+    const bool follows =
+        stamp != AV_NOPTS_VALUE && last_stamp_ != AV_NOPTS_VALUE && stamp > last_stamp_;
     if (count_ > 1) time_ += follows ? stamp - last_stamp_ : frame_duration_;
     last_stamp_ = stamp;
     return time_;

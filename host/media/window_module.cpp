@@ -19,7 +19,10 @@ constexpr const char* kTitle = "felzen";
 class Slider {
  public:
   Slider(const char* name, float initial, float step, int least_steps)
-      : name_(name), initial_(initial), step_(step), start_(int(std::lround(std::min(initial / step, 1e9f)))) {
+      : name_(name),
+        initial_(initial),
+        step_(step),
+        start_(int(std::lround(std::min(initial / step, 1e9f)))) {
     cv::createTrackbar(name_, kTitle, nullptr, std::max(least_steps, start_));
     cv::setTrackbarPos(name_, kTitle, start_);
   }
@@ -43,7 +46,8 @@ class HighguiWindow final : public Window {
   ~HighguiWindow() override { cv::destroyAllWindows(); }
 
   void show(const std::uint8_t* rgb, int width, int height) override {
-    cv::cvtColor(cv::Mat(height, width, CV_8UC3, const_cast<std::uint8_t*>(rgb)), bgr_, cv::COLOR_RGB2BGR);
+    cv::cvtColor(cv::Mat(height, width, CV_8UC3, const_cast<std::uint8_t*>(rgb)), bgr_,
+                 cv::COLOR_RGB2BGR);
     cv::imshow(kTitle, bgr_);
     if (std::exchange(sized_, true)) return;
     const double shrink = std::min({1.0, 1280.0 / width, 720.0 / height});
@@ -53,7 +57,8 @@ class HighguiWindow final : public Window {
   std::optional<Sliders> poll() override {
     constexpr int kEscape = 27;
     const int key = cv::waitKey(1);
-    if (key == 'q' || key == kEscape || cv::getWindowProperty(kTitle, cv::WND_PROP_VISIBLE) == 0) return {};
+    if (key == 'q' || key == kEscape || cv::getWindowProperty(kTitle, cv::WND_PROP_VISIBLE) == 0)
+      return {};
     return Sliders{k_.value(), sigma_.value()};
   }
 

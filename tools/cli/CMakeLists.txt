@@ -3,7 +3,11 @@ find_package(fmt REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(felzen_cli ${sources})
-target_link_libraries(felzen_cli PRIVATE felzen_jobs CLI11::CLI11 fmt::fmt)
+target_link_libraries(felzen_cli PRIVATE felzen_jobs felzen_comparison CLI11::CLI11 fmt::fmt)
+add_dependencies(felzen_cli felzen_modules)
+set(sample ${PROJECT_SOURCE_DIR}/docs/sample.jpg)
+set_source_files_properties(bench_command.cpp PROPERTIES
+  COMPILE_DEFINITIONS FELZEN_SAMPLE="${sample}" OBJECT_DEPENDS ${sample})
 # Nothing here is hot, and CLI11 is slow to optimise.
 target_compile_options(felzen_cli PRIVATE -O1)
 # Modules are found through RPATH: RUNPATH is not searched when a sanitizer wraps dlopen.
@@ -15,4 +19,3 @@ set_target_properties(felzen_cli PROPERTIES
   BUILD_RPATH $ORIGIN
   INSTALL_RPATH $ORIGIN/${to_modules})
 install(TARGETS felzen_cli)
-install(TARGETS felzen_opencv DESTINATION ${CMAKE_INSTALL_LIBDIR}/felzen)

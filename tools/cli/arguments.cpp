@@ -128,6 +128,10 @@ void InputArguments::add_to(CLI::App& command) {
   command.add_option("--mask", mask_, "Image whose zero pixels are left out, with the label -1")
       ->type_name("FILE");
   command.add_option("--page", page_, "Page of a multi-page file or animation, from 0");
+  add_range_to(command);
+}
+
+void InputArguments::add_range_to(CLI::App& command) {
   command
       .add_option("--range", range_,
                   "Sample values that count as 0 and 255; auto takes the image's own")
@@ -145,6 +149,11 @@ std::optional<ValueRange> InputArguments::range() const {
       return ValueRange::between(*low, *high);
   }
   throw InvalidInput("--range must be auto, or LO:HI with LO below HI, not '" + range_ + "'");
+}
+
+void add_label_format_option(CLI::App& command, std::string& format) {
+  command.add_option("--format", format, "Of label files: 16-bit png, or 32-bit npy or tif")
+      ->check(CLI::IsMember({"png", "npy", "tif"}));
 }
 
 void add_style_option(CLI::App& command, std::string& style) {

@@ -49,6 +49,7 @@ class DeviceArguments {
 class InputArguments {
  public:
   void add_to(CLI::App& command);
+  void add_range_to(CLI::App& command);
 
   io::ReadOptions read_options() const { return {page_, mask_}; }
   std::optional<ValueRange> range() const;
@@ -60,5 +61,6 @@ class InputArguments {
 };
 
 void add_style_option(CLI::App& command, std::string& style);
+void add_label_format_option(CLI::App& command, std::string& format);
 
 }  // namespace felzen::cli

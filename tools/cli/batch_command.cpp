@@ -46,20 +46,24 @@ void run(const BatchArguments& arguments) {
 void add_batch_command(CLI::App& app) {
   const auto arguments = std::make_shared<BatchArguments>();
   CLI::App& command = *app.add_subcommand("batch", "Segment a data set; run it again to resume");
-  command.add_option("INPUT", arguments->source, "A folder, or a text file of one name per line")->required();
+  command.add_option("INPUT", arguments->source, "A folder, or a text file of one name per line")
+      ->required();
   command.add_option("-o,--output", arguments->output, "Folder for the labels and the manifest")
       ->required()
       ->type_name("DIR");
   add_label_format_option(command, arguments->format);
   command.add_option("--stats", arguments->stats, "Also write each image's table of segments")
       ->check(CLI::IsMember({"csv", "json"}));
-  command.add_option("--adjacency", arguments->adjacency, "Also write each image's touching segments")
+  command
+      .add_option("--adjacency", arguments->adjacency, "Also write each image's touching segments")
       ->check(CLI::IsMember({"csv", "json"}));
-  command.add_option("--shard", arguments->shard, "Do part I of N, with I from 0")->type_name("I/N");
+  command.add_option("--shard", arguments->shard, "Do part I of N, with I from 0")
+      ->type_name("I/N");
   arguments->method.add_to(command, true);
   arguments->input.add_to(command);
   arguments->device.add_to(command);
-  command.add_flag("--json", arguments->json, "End with counts, the rate and times per stage as JSON");
+  command.add_flag("--json", arguments->json,
+                   "End with counts, the rate and times per stage as JSON");
   command.callback([arguments] { run(*arguments); });
 }
 

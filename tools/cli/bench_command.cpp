@@ -1,8 +1,6 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 
-#include <felzen/render.hpp>
-
 #include "bench/comparison.hpp"
 #include "host/io/decode.hpp"
 #include "host/io/module.hpp"
@@ -32,13 +30,11 @@ struct BenchArguments {
   DeviceArguments device;
 };
 
-// A single segment has no outline, so drawing it gives any image as 8-bit RGB.
-bench::Photo to_photo(const std::string& name, const io::Image& image) {
-  const ImageView& view = image.view;
-  bench::Photo photo{name, view.width, view.height, std::vector<std::uint8_t>(3 * view.pixels())};
-  std::vector<std::int32_t> labels(view.pixels());
-  Renderer({Device::cpu()}).render(view, {labels.data(), view.width, view.height}, Style::boundaries, {photo.rgb.data()});
-  return photo;
+io::Image built_in_sample() {
+  const std::size_t size = felzen_sample_end - felzen_sample;
+  const io::FileBytes file{io::allocate(size), size};
+  std::copy_n(felzen_sample, size, file.buffer.get());
+  return io::decode(file, {});
 }
 
 std::vector<bench::Size> parse_sizes(const std::vector<std::string>& texts) {
@@ -58,7 +54,8 @@ std::vector<bench::Size> parse_sizes(const std::vector<std::string>& texts) {
 
 bench::Peer find_peer() {
   try {
-    return reinterpret_cast<bench::Peer>(io::module_symbol("libfelzen_opencv_peer.so", "felzen_opencv_peer"));
+    return reinterpret_cast<bench::Peer>(
+        io::module_symbol("libfelzen_opencv_peer.so", "felzen_opencv_peer"));
   } catch (const Error&) {
     std::cerr << "felzen: OpenCV's ximgproc is not installed, so it is left out\n";
     return nullptr;
@@ -82,19 +79,21 @@ Json to_json(const bench::Row& row) {
 }
 
 void run(const BenchArguments& arguments) {
-  const bench::Plan plan{arguments.method.options(), arguments.device.placement(), arguments.seconds,
-                         arguments.no_peer ? nullptr : find_peer()};
+  const bench::Plan plan{arguments.method.options(), arguments.device.placement(),
+                         arguments.seconds, arguments.no_peer ? nullptr : find_peer()};
   const std::vector<bench::Size> sizes = parse_sizes(arguments.sizes);
   std::vector<bench::Photo> photos;
-  for (const std::string& path : arguments.images) photos.push_back(to_photo(path, io::read_image(path)));
-  if (photos.empty()) photos.push_back(to_photo("sample", io::decode({felzen_sample, felzen_sample_end}, {})));
+  for (const std::string& path : arguments.images)
+    photos.push_back(bench::Photo::of(path, io::read_image(path).view));
+  if (photos.empty()) photos.push_back(bench::Photo::of("sample", built_in_sample().view));
 
   Json json = Json::array();
   bool exact = true;
   for (const bench::Photo& photo : photos) {
     if (!arguments.json) std::cout << photo.name << '\n' << bench::table_header() << std::flush;
     for (const bench::Size size : sizes) {
-      const std::vector<bench::Row> rows = bench::compare(photo.fitted(size.width, size.height), plan);
+      const std::vector<bench::Row> rows =
+          bench::compare(photo.fitted(size.width, size.height), plan);
       exact &= bench::all_exact(rows);
       for (const bench::Row& row : rows) {
         json.push_back(to_json(row));
@@ -111,14 +110,18 @@ void run(const BenchArguments& arguments) {
 void add_bench_command(CLI::App& app) {
   const auto arguments = std::make_shared<BenchArguments>();
   CLI::App& command = *app.add_subcommand("bench", "Time the GPU, the CPU and OpenCV side by side");
-  command.add_option("IMAGE", arguments->images, "Photographs; by default a built-in one")->default_str("");
+  command.add_option("IMAGE", arguments->images, "Photographs; by default a built-in one")
+      ->default_str("");
   command.add_option("--sizes", arguments->sizes, "WxH,... that each image is fitted to")
       ->delimiter(',')
       ->allow_extra_args(false)
       ->default_str("481x321,1280x720,1920x1080,3840x2160");
-  command.add_option("--seconds", arguments->seconds, "Least time per row. More gives steadier figures")
+  command
+      .add_option("--seconds", arguments->seconds,
+                  "Least time per row. More gives steadier figures")
       ->check(CLI::Range(0.0, 3600.0));
-  command.add_flag("--no-opencv", arguments->no_peer, "Leave out OpenCV, which takes most of the time");
+  command.add_flag("--no-opencv", arguments->no_peer,
+                   "Leave out OpenCV, which takes most of the time");
   arguments->method.add_to(command, false);
   arguments->device.add_to(command);
   command.add_flag("--json", arguments->json, "Print the rows as JSON");

@@ -7,7 +7,13 @@ class App;
 
 namespace felzen::cli {
 
+/// What shells report for a process that Ctrl-C ended.
+inline constexpr int kInterruptedStatus = 130;
+
 void add_segment_command(CLI::App& app);
+void add_video_command(CLI::App& app);
+void add_batch_command(CLI::App& app);
+void add_bench_command(CLI::App& app);
 void add_info_command(CLI::App& app);
 
 }  // namespace felzen::cli

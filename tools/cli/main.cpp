@@ -39,6 +39,9 @@ int main(int argc, char** argv) {
   app.require_subcommand(1);
   app.option_defaults()->always_capture_default();
   cli::add_segment_command(app);
+  cli::add_video_command(app);
+  cli::add_batch_command(app);
+  cli::add_bench_command(app);
   cli::add_info_command(app);
   try {
     app.parse(arguments_for(app, {argv + 1, argv + argc}));

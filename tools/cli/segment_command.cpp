@@ -26,7 +26,8 @@ void run(const SegmentArguments& arguments) {
       .input = arguments.image,
       .settings = {arguments.method.options(), arguments.method.scales(),
                    arguments.input.read_options(), arguments.input.range()},
-      .outputs = {arguments.labels, arguments.preview, arguments.stats, arguments.adjacency, parse_style(arguments.style)},
+      .outputs = {arguments.labels, arguments.preview, arguments.stats, arguments.adjacency,
+                  parse_style(arguments.style)},
       .verify = arguments.verify,
       .placement_for = [&](double pixels) { return arguments.device.placement_for(pixels); },
   });

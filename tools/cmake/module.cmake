@@ -1,3 +1,5 @@
+add_custom_target(felzen_modules)
+
 # A library that the command loads only when it needs it, because loading it is slow.
 function(felzen_add_module target)
   cmake_parse_arguments(PARSE_ARGV 1 module "" "" "SOURCES;LIBRARIES;OPENCV")
@@ -12,6 +14,6 @@ function(felzen_add_module target)
     target_link_libraries(${target} PRIVATE ${${library}})
   endforeach()
   set_target_properties(${target} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-  set_property(GLOBAL APPEND PROPERTY FELZEN_MODULES ${target})
+  add_dependencies(felzen_modules ${target})
   install(TARGETS ${target} DESTINATION ${CMAKE_INSTALL_LIBDIR}/felzen)
 endfunction()

@@ -43,7 +43,8 @@ std::vector<Placement> worker_placements(const Placement& wanted, int threads, l
   // With two workers, one copies while the other computes.
   constexpr int kWorkersPerGpu = 2;
   std::vector<Placement> placements;
-  if (wanted.device.kind == Device::Kind::cuda) placements.assign(kWorkersPerGpu, {wanted.device, 1});
+  if (wanted.device.kind == Device::Kind::cuda)
+    placements.assign(kWorkersPerGpu, {wanted.device, 1});
   if (wanted.device.kind == Device::Kind::automatic)
     for (int i = 0; i < kWorkersPerGpu; ++i)
       for (const GpuInfo& gpu : list_gpus()) placements.push_back({Device::cuda(gpu.index), 1});
@@ -172,7 +173,7 @@ class Batch {
     const std::optional<fs::path>& mask = job_.settings.reading.mask;
     for (const fs::path& output : record.outputs) {
       std::error_code ignored;
-      if (inputs_.lists(output) || fs::equivalent(output, record.input.path, ignored) ||
+      if (inputs_.may_hold(output) || fs::equivalent(output, record.input.path, ignored) ||
           (mask && fs::equivalent(output, *mask, ignored)))
         throw io::FileError(output, "an output must not replace an input");
     }
@@ -240,7 +241,8 @@ class Batch {
     ++failed_;
     std::error_code ignored;
     const bool stale = fs::exists(record.outputs.front(), ignored);
-    status_.say("felzen: " + record.error + (stale ? " (what is in its output's place is not its result)" : ""));
+    status_.say("felzen: " + record.error +
+                (stale ? " (what is in its output's place is not its result)" : ""));
   }
 
   void show_progress() {
@@ -275,14 +277,17 @@ class Batch {
 BatchReport run_batch(const BatchJob& job) {
   job.placement_for(0);  // Refuses a misspelt device before the folders are walked.
   if (same_file(job.input, job.output))
-    throw io::FileError(job.output, "the output folder must not be the input, or labels would become inputs");
+    throw io::FileError(
+        job.output,
+        "the output folder must not be the input folder, or labels would become inputs");
   if (const std::optional<fs::path>& mask = job.settings.reading.mask; mask && !fs::exists(*mask))
     throw io::FileError(*mask, "no such file");
   Inputs inputs(job.input, job.output, job.shard);
   const Census census = count(inputs);
   if (!inputs.found_any()) throw io::FileError(job.input, "holds no images");
   std::error_code error;
-  if (fs::create_directories(job.output, error); error) throw io::FileError(job.output, error.message());
+  if (fs::create_directories(job.output, error); error)
+    throw io::FileError(job.output, error.message());
   constexpr double kPixelsPerByte = 4;  // Typical of JPEG.
   const double pixels = census.bytes * kPixelsPerByte * double(job.settings.scales.size());
   return Batch(job, inputs, census, job.placement_for(pixels)).run();

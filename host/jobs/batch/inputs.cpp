@@ -52,7 +52,10 @@ Inputs::Inputs(const fs::path& folder_or_list, fs::path output_folder, Shard sha
       output_folder_(std::move(output_folder)),
       shard_(shard),
       is_folder_(fs::is_directory(folder_or_list)) {
-  if (!is_folder_) read_list(folder_or_list);
+  if (is_folder_)
+    root_in_output_ = fs::relative(root_, fs::absolute(output_folder_));
+  else
+    read_list(folder_or_list);
   restart();
 }
 
@@ -80,11 +83,14 @@ void Inputs::restart() {
   next_listed_ = 0;
   levels_.clear();
   if (!is_folder_) return;
-  if (const std::optional<InputFile> failed = enter(root_)) throw io::FileError(root_, failed->error);
+  if (const std::optional<InputFile> failed = enter(root_))
+    throw io::FileError(root_, failed->error);
 }
 
-bool Inputs::lists(const fs::path& path) const {
-  return !is_folder_ && std::ranges::binary_search(listed_, resolved(path).native());
+bool Inputs::may_hold(const fs::path& output) const {
+  if (!is_folder_) return std::ranges::binary_search(listed_, resolved(output).native());
+  return common_folder(output.lexically_relative(output_folder_), root_in_output_) ==
+         root_in_output_;
 }
 
 InputFile Inputs::file(const fs::path& path, std::error_code error) const {

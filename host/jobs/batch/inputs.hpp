@@ -28,12 +28,13 @@ struct InputFile {
 class Inputs {
  public:
   /// The walk leaves out `output_folder`, and names that start with a dot.
-  Inputs(const std::filesystem::path& folder_or_list, std::filesystem::path output_folder, Shard shard);
+  Inputs(const std::filesystem::path& folder_or_list, std::filesystem::path output_folder,
+         Shard shard);
 
   std::optional<InputFile> next();
   void restart();
-  /// Whether a list names this file, which must then not be written.
-  bool lists(const std::filesystem::path& path) const;
+  /// Whether this name in the output folder is, or could be, that of an input.
+  bool may_hold(const std::filesystem::path& output) const;
   /// Whether any shard has had a file so far.
   bool found_any() const { return found_any_; }
 
@@ -50,6 +51,7 @@ class Inputs {
 
   std::filesystem::path root_;
   std::filesystem::path output_folder_;
+  std::filesystem::path root_in_output_;  ///< Starts with ".." unless the output holds the input.
   Shard shard_;
   bool is_folder_;
   bool found_any_ = false;

@@ -44,8 +44,8 @@ Json describe(const Settings& settings) {
     json[parameter.name] = value.word.empty() ? Json(value.number) : Json(value.word);
   }
   if (const std::optional<ValueRange>& range = settings.range)
-    json["range"] = range->kind == ValueRange::Kind::automatic ? Json("auto")
-                                                               : Json({range->low, range->high});
+    json["range"] =
+        range->kind == ValueRange::Kind::automatic ? Json("auto") : Json({range->low, range->high});
   if (settings.reading.page) json["page"] = *settings.reading.page;
   if (settings.reading.mask) json["mask"] = settings.reading.mask->string();
   return json;

@@ -17,7 +17,8 @@ Workers::Workers(const Settings& settings, std::span<const Placement> placements
 std::vector<Result> Workers::segment(std::span<const ImageView> images,
                                      std::span<const LabelView> labels) {
   const auto run = [&](Segmenter& segmenter, Stream stream) {
-    const std::span<const Result> results = segmenter.segment(images, labels, settings_.scales, stream);
+    const std::span<const Result> results =
+        segmenter.segment(images, labels, settings_.scales, stream);
     return std::vector(results.begin(), results.end());
   };
   try {

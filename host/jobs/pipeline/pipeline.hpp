@@ -41,7 +41,8 @@ class Pipeline {
     const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
     const tbb::filter<Handle, void> release(tbb::filter_mode::parallel, [](const Handle&) {});
     std::future<void> done = std::async(std::launch::async, [&] {
-      tbb::task_arena(threads).execute([&] { tbb::parallel_pipeline(most_items, chain_ & release); });
+      tbb::task_arena(threads).execute(
+          [&] { tbb::parallel_pipeline(most_items, chain_ & release); });
     });
     while (done.wait_for(tick_period) == std::future_status::timeout) tick();
     done.get();

@@ -22,7 +22,8 @@ class VideoFile final : public Sink {
       : file_(path), encoder_(video_module().open_encoder(file_.temporary_path(), path, timing)) {}
 
   std::function<void()> take(const Frame& frame, const media::SourceFrame& origin) override {
-    return encoder_->prepare(frame.picture.data, frame.labels.width, frame.labels.height, origin.time);
+    return encoder_->prepare(frame.picture.data, frame.labels.width, frame.labels.height,
+                             origin.time);
   }
 
   void finish() override {
@@ -41,9 +42,11 @@ class RawFrames final : public Sink {
     return [this, frame] {
       const std::pair size(frame.labels.width, frame.labels.height);
       if (size_.value_or(size) != size)
-        throw Error("standard output: the frame size changed, which raw frames cannot tell their reader");
+        throw Error(
+            "standard output: the frame size changed, which raw frames cannot tell their reader");
       size_ = size;
-      if (std::fwrite(frame.picture.data, 3 * frame.labels.pixels(), 1, stdout) != 1 || std::fflush(stdout) != 0)
+      if (std::fwrite(frame.picture.data, 3 * frame.labels.pixels(), 1, stdout) != 1 ||
+          std::fflush(stdout) != 0)
         throw io::FileError("standard output", std::strerror(errno));
     };
   }
@@ -54,9 +57,11 @@ class RawFrames final : public Sink {
 
 class LabelFiles final : public Sink {
  public:
-  LabelFiles(fs::path folder, std::string format) : folder_(std::move(folder)), format_(std::move(format)) {
+  LabelFiles(fs::path folder, std::string format)
+      : folder_(std::move(folder)), format_(std::move(format)) {
     std::error_code error;
-    if (fs::create_directories(folder_, error); error) throw io::FileError(folder_, error.message());
+    if (fs::create_directories(folder_, error); error)
+      throw io::FileError(folder_, error.message());
   }
 
   std::function<void()> take(const Frame& frame, const media::SourceFrame& origin) override {
@@ -76,7 +81,8 @@ std::unique_ptr<Sink> video_file_sink(const fs::path& path, const media::Timing&
 }
 
 std::unique_ptr<Sink> raw_frame_sink() {
-  if (isatty(STDOUT_FILENO)) throw InvalidInput("-o - writes raw frames, which need a pipe or a file, not a terminal");
+  if (isatty(STDOUT_FILENO))
+    throw InvalidInput("-o - writes raw frames, which need a pipe or a file, not a terminal");
   return std::make_unique<RawFrames>();
 }
 

@@ -23,7 +23,8 @@ class Sink {
 };
 
 /// The file appears, whole, at `finish`.
-std::unique_ptr<Sink> video_file_sink(const std::filesystem::path& path, const media::Timing& timing);
+std::unique_ptr<Sink> video_file_sink(const std::filesystem::path& path,
+                                      const media::Timing& timing);
 /// Packed RGB on standard output.
 std::unique_ptr<Sink> raw_frame_sink();
 /// A label file per frame, named by the frame's number in the source.

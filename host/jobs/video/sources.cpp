@@ -59,7 +59,8 @@ media::Ratio parse_rate(const std::string& text) {
   char* end = nullptr;
   const double above = std::strtod(text.c_str(), &end);
   const double below = *end == '/' ? std::strtod(end + 1, &end) : 1;
-  if (*end || !std::isfinite(above * below) || std::min(above, below) < 0.001 || std::max(above, below) > 1e6)
+  if (*end || !std::isfinite(above * below) || std::min(above, below) < 0.001 ||
+      std::max(above, below) > 1e6)
     throw InvalidInput("--fps must be a positive number or a ratio, not '" + text + "'");
   const auto numerator = int(std::lround(above * 1000));
   const auto denominator = int(std::lround(below * 1000));
@@ -80,7 +81,8 @@ class ImageSequence final : public media::Source {
       if (pattern ? pattern->matches(name) : name[0] != '.' && io::has_image_extension(name))
         names_.emplace_back(natural_key(name), name);
     }
-    if (names_.empty()) throw io::FileError(request.name, error ? error.message() : "no images found");
+    if (names_.empty())
+      throw io::FileError(request.name, error ? error.message() : "no images found");
     std::ranges::sort(names_);
   }
 
@@ -91,7 +93,8 @@ class ImageSequence final : public media::Source {
   std::optional<media::SourceFrame> next() override {
     if (stop_ || count_ == std::ssize(names_)) return {};
     const std::int64_t index = count_++;
-    return media::SourceFrame{index, index, [path = folder_ / names_[index].second](const media::Allocate&) {
+    return media::SourceFrame{index, index,
+                              [path = folder_ / names_[index].second](const media::Allocate&) {
                                 return io::read_image(path);
                               }};
   }
@@ -153,13 +156,15 @@ class NewestFrame final : public media::Source {
 }  // namespace
 
 const media::VideoModule& video_module() {
-  return *static_cast<media::VideoModule*>(io::module_symbol("libfelzen_video.so", "felzen_video_module"));
+  return *static_cast<media::VideoModule*>(
+      io::module_symbol("libfelzen_video.so", "felzen_video_module"));
 }
 
 std::optional<fs::path> sequence_folder(const std::string& name) {
   std::error_code ignored;
   if (fs::is_directory(name, ignored)) return name;
-  if (fs::exists(name, ignored) || name.find("://") != std::string::npos || !Pattern::of(name)) return {};
+  if (fs::exists(name, ignored) || name.find("://") != std::string::npos || !Pattern::of(name))
+    return {};
   return fs::absolute(name).parent_path();
 }
 

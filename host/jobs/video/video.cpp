@@ -60,11 +60,13 @@ class Video {
         live_(job.live || source_->live()),
         segmenter_(job.options, video_options(job, live_), job.placement) {
     for (const std::string& output : job.outputs)
-      sinks_.push_back(output == "-" ? raw_frame_sink() : video_file_sink(output, source_->timing()));
+      sinks_.push_back(output == "-" ? raw_frame_sink()
+                                     : video_file_sink(output, source_->timing()));
     if (!job.label_folder.empty()) sinks_.push_back(label_sink(job.label_folder, job.label_format));
     if (job.show) {
       const bool paced = sinks_.empty() && !live_;
-      viewer_ = std::make_shared<Viewer>(job.options, paced ? std::optional(source_->timing()) : std::nullopt);
+      viewer_ = std::make_shared<Viewer>(job.options,
+                                         paced ? std::optional(source_->timing()) : std::nullopt);
       sinks_.push_back(viewer_);
     }
     if (live_) source_ = keep_newest(std::move(source_), stop_, drops_);
@@ -81,7 +83,8 @@ class Video {
         .in_order([&](Item& item) { collect(item); })
         .in_parallel([&](Item& item) { guarded(item, [&] { prepare_writes(item); }); })
         .in_order([&](Item& item) { guarded(item, [&] { write(item); }); })
-        .run(cores + kWaitingStages, most_items, std::chrono::milliseconds(viewer_ ? 5 : 100), [&] { tick(); });
+        .run(cores + kWaitingStages, most_items, std::chrono::milliseconds(viewer_ ? 5 : 100),
+             [&] { tick(); });
     return finish();
   }
 
@@ -119,7 +122,8 @@ class Video {
   void convert(Item& item) {
     const Stopwatch watch;
     item.image = std::exchange(item.origin.pixels, {})([&](std::size_t bytes) {
-      const auto buffer = pixel_buffers_.borrow(segmenter_.device() == Device::cpu() ? Space::host : Space::pinned);
+      const auto buffer =
+          pixel_buffers_.borrow(segmenter_.device() == Device::cpu() ? Space::host : Space::pinned);
       return std::shared_ptr<std::uint8_t[]>(buffer, buffer->reserve(bytes));
     });
     if (job_.range) item.image.view.range = *job_.range;
@@ -153,7 +157,8 @@ class Video {
   void prepare_writes(Item& item) {
     if (sinks_.empty() || !item.frame) return;
     const Stopwatch watch;
-    for (const std::shared_ptr<Sink>& sink : sinks_) item.writes.push_back(sink->take(*item.frame, item.origin));
+    for (const std::shared_ptr<Sink>& sink : sinks_)
+      item.writes.push_back(sink->take(*item.frame, item.origin));
     latencies_.add("prepare output", watch.ms());
   }
 
@@ -176,27 +181,28 @@ class Video {
 
   std::string progress() const {
     return fmt::format("{} frames, {:.1f} fps, latency {:.1f} ms{}", frames_.load(), fps(),
-                       latencies_.quantile("total", 0.5), live_ ? fmt::format(", {} dropped", drops_.load()) : "");
+                       latencies_.quantile("total", 0.5),
+                       live_ ? fmt::format(", {} dropped", drops_.load()) : "");
   }
 
   VideoReport finish() {
     // Ctrl-C is the usual end of a live source, and so is joining one in mid-picture.
     const bool interrupted = stop_ && !live_ && !closed_ && problem_.empty();
     const std::string damage = live_ && stop_ ? "" : source_->damage();
-    if (!damage.empty() && live_) status_.say("felzen: warning: " + job_.source.name + ": " + damage);
+    if (!damage.empty() && live_)
+      status_.say("felzen: warning: " + job_.source.name + ": " + damage);
     if (!damage.empty() && !live_ && problem_.empty())
-      problem_ = fmt::format("{}: truncated or corrupt ({}); the {} frames that decode were processed",
-                             job_.source.name, damage, frames_.load());
-    if (frames_ == 0 && !stop_ && problem_.empty()) problem_ = job_.source.name + ": holds no frames";
+      problem_ =
+          fmt::format("{}: truncated or corrupt ({}); the {} frames that decode were processed",
+                      job_.source.name, damage, frames_.load());
+    if (frames_ == 0 && !stop_ && problem_.empty())
+      problem_ = job_.source.name + ": holds no frames";
     if (frames_ > 0) finish_sinks();
     status_.say(progress());
     const Options& options = viewer_ ? viewer_->options() : job_.options;
-    const Json json = {{"frames", frames_.load()},
-                       {"drops", drops_.load()},
-                       {"fps", rounded_ms(fps())},
-                       {"device", segmenter_.device().name()},
-                       {"k", as_written(options.k)},
-                       {"sigma", as_written(options.sigma)},
+    const Json json = {{"frames", frames_.load()},   {"drops", drops_.load()},
+                       {"fps", rounded_ms(fps())},   {"device", segmenter_.device().name()},
+                       {"k", as_written(options.k)}, {"sigma", as_written(options.sigma)},
                        {"ms", latencies_.to_json()}};
     return {problem_, interrupted, to_line(json)};
   }
@@ -211,8 +217,9 @@ class Video {
     }
     if (!job_.label_folder.empty() && problem_.empty() &&
         std::filesystem::exists(label_file(job_.label_folder, job_.label_format, last_index_ + 1)))
-      status_.say(fmt::format("felzen: warning: {}: the labels after frame {} are from an earlier run",
-                              job_.label_folder.string(), last_index_));
+      status_.say(
+          fmt::format("felzen: warning: {}: the labels after frame {} are from an earlier run",
+                      job_.label_folder.string(), last_index_));
   }
 
   const VideoJob& job_;

@@ -10,14 +10,16 @@ namespace felzen::jobs {
 Viewer::Viewer(const Options& options, std::optional<media::Timing> pace)
     : options_(options),
       pace_(pace),
-      window_(static_cast<media::WindowModule*>(io::module_symbol("libfelzen_window.so", "felzen_window_module"))
+      window_(static_cast<media::WindowModule*>(
+                  io::module_symbol("libfelzen_window.so", "felzen_window_module"))
                   ->open({options.k, options.sigma})) {}
 
 std::function<void()> Viewer::take(const Frame& frame, const media::SourceFrame& origin) {
   return [this, frame, time = origin.time] {
     if (pace_) {
       start_ = start_.value_or(std::chrono::steady_clock::now());
-      std::this_thread::sleep_until(*start_ + std::chrono::duration<double>(double(time) * pace_->time_base.value()));
+      std::this_thread::sleep_until(
+          *start_ + std::chrono::duration<double>(double(time) * pace_->time_base.value()));
     }
     const std::scoped_lock lock(mutex_);
     newest_ = frame;

@@ -1,0 +1,131 @@
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include <felzen/felzen.hpp>
+
+#include "tests/support/device.hpp"
+#include "tests/support/oracle.hpp"
+
+namespace felzen::test {
+namespace {
+
+using Regions = OnDevice;
+
+RegionTable naive_table(const ImageView& image, const Labels& labels) {
+  std::map<int, std::vector<int>> members;
+  for (int p = 0; p < image.pixels(); ++p)
+    if (labels[p] >= 0) members[labels[p]].push_back(p);
+  RegionTable table{{}, image.colour_channels(), {}};
+  for (const auto& [label, pixels] : members) {
+    Region region{label, std::ssize(pixels), image.width, image.height};
+    std::vector<double> sums(table.channels);
+    for (const int p : pixels) {
+      const int x = p % image.width;
+      const int y = p / image.width;
+      region.x_min = std::min(region.x_min, x);
+      region.y_min = std::min(region.y_min, y);
+      region.x_max = std::max(region.x_max, x);
+      region.y_max = std::max(region.y_max, y);
+      region.centroid_x += x;
+      region.centroid_y += y;
+      for (int c = 0; c < table.channels; ++c) sums[c] += sample_at(image, x, y, c);
+    }
+    if (image.order == ChannelOrder::bgr && table.channels >= 3) std::swap(sums[0], sums[2]);
+    region.centroid_x /= double(region.area);
+    region.centroid_y /= double(region.area);
+    table.regions.push_back(region);
+    for (const double sum : sums) table.means.push_back(sum / double(region.area));
+  }
+  return table;
+}
+
+std::vector<Adjacency> naive_adjacency(const Labels& labels, int width) {
+  std::map<std::pair<int, int>, int> lengths;
+  const auto visit = [&](int a, int b) {
+    if (a != b && a >= 0 && b >= 0) ++lengths[std::minmax(a, b)];
+  };
+  for (int p = 0; p < std::ssize(labels); ++p) {
+    if (p % width + 1 < width) visit(labels[p], labels[p + 1]);
+    if (p + width < std::ssize(labels)) visit(labels[p], labels[p + width]);
+  }
+  std::vector<Adjacency> pairs;
+  pairs.reserve(lengths.size());
+  for (const auto& [pair, length] : lengths) pairs.push_back({pair.first, pair.second, length});
+  return pairs;
+}
+
+TEST_F(Regions, FourQuadrants) {
+  const Picture picture =
+      paint(64, 64, 1, [](int x, int y, int) { return x / 32 * 80 + y / 32 * 160; });
+  Labels labels = Segmenter({.sigma = 0}, placement()).segment(picture.view()).labels;
+  RegionAnalyzer analyzer(placement());
+  const RegionTable expected{{{0, 1024, 0, 0, 31, 31, 15.5, 15.5},
+                              {1, 1024, 32, 0, 63, 31, 47.5, 15.5},
+                              {2, 1024, 0, 32, 31, 63, 15.5, 47.5},
+                              {3, 1024, 32, 32, 63, 63, 47.5, 47.5}},
+                             1,
+                             {0, 80, 160, 240}};
+  EXPECT_EQ(analyzer.statistics(picture.view(), {labels.data(), 64, 64}), expected);
+  const std::vector<Adjacency> pairs = {{0, 1, 32}, {0, 2, 32}, {1, 3, 32}, {2, 3, 32}};
+  EXPECT_EQ(analyzer.adjacency({labels.data(), 64, 64}), pairs);
+}
+
+TEST_F(Regions, MatchNaiveSumsOnRandomImages) {
+  RegionAnalyzer analyzer(placement());
+  for (int seed = 0; seed < effort(300, 60); ++seed) {
+    Random random(seed);
+    const Picture picture = random_picture(random, seed % 20 ? 40 : effort(500, 100));
+    const ImageView image = picture.view();
+    Labels labels = Segmenter(random_options(random), {Device::cpu(), 1}).segment(image).labels;
+    const LabelView view{labels.data(), image.width, image.height};
+    const RegionTable table = analyzer.statistics(image, view);
+    const RegionTable expected = naive_table(image, labels);
+    ASSERT_EQ(table.regions, expected.regions) << "seed " << seed;
+    ASSERT_EQ(table.means, expected.means) << "seed " << seed;
+    ASSERT_EQ(analyzer.adjacency(view), naive_adjacency(labels, image.width)) << "seed " << seed;
+  }
+}
+
+TEST_F(Regions, NothingOverflowsOnAFlat8kImage) {
+  const int width = 7680;
+  const int height = effort(4320, 40);
+  const std::uint32_t white = 0xffffffff;
+  const ImageView flat{.data = &white,
+                       .width = width,
+                       .height = height,
+                       .type = SampleType::u32,
+                       .strides = Strides{}};
+  Labels labels(flat.pixels());
+  const RegionTable expected{
+      {{0, flat.pixels(), 0, 0, width - 1, height - 1, 3839.5, (height - 1) / 2.0}},
+      3,
+      {white, white, white}};
+  EXPECT_EQ(RegionAnalyzer(placement()).statistics(flat, {labels.data(), width, height}), expected);
+}
+
+TEST_F(Regions, MeansOfHugeAndTinyFloats) {
+  Labels labels = {0, 0, 1};
+  for (const double unit : {1e300, 1e-250}) {
+    const Picture picture =
+        paint<double>(3, 1, 1, [&](int x, int, int) { return (x * 3 - 2) * unit; });
+    const RegionTable table =
+        RegionAnalyzer(placement()).statistics(picture.view(), {labels.data(), 3, 1});
+    EXPECT_NEAR(table.means[0] / unit, -0.5, 1e-15);
+    EXPECT_NEAR(table.means[1] / unit, 4.0, 1e-15);
+  }
+}
+
+TEST_F(Regions, LabelsAndSamplesThatHaveNoTableAreRefused) {
+  RegionAnalyzer analyzer(placement());
+  const Picture picture = paint<float>(2, 1, 1, [](int x, int, int) { return x ? NAN : 1; });
+  Labels labels = {0, 0};
+  EXPECT_THROW(analyzer.statistics(picture.view(), {labels.data(), 2, 1}), InvalidInput);
+  labels = {2000000000, -1};
+  EXPECT_THROW(analyzer.statistics(picture.view(), {labels.data(), 2, 1}), InvalidInput);
+  labels = {0, -1};
+  EXPECT_EQ(analyzer.statistics(picture.view(), {labels.data(), 2, 1}).means, std::vector({1.0}));
+}
+
+}  // namespace
+}  // namespace felzen::test

@@ -1,0 +1,42 @@
+#include <felzen/render.hpp>
+
+#include "tests/support/device.hpp"
+#include "tests/support/inputs.hpp"
+
+namespace felzen::test {
+namespace {
+
+using Rendering = OnDevice;
+using Bytes = std::vector<std::uint8_t>;
+
+Bytes draw(const ImageView& image, Labels labels, Style style, const Placement& placement) {
+  Bytes rgb(3 * labels.size());
+  Renderer(placement).render(image, {labels.data(), image.width, image.height}, style,
+                             {rgb.data()});
+  return rgb;
+}
+
+TEST_F(Rendering, EachStyleOnAKnownRow) {
+  Picture bgr = paint(4, 1, 3, [](int x, int, int c) { return 10 * x + c; });
+  bgr.shape.order = ChannelOrder::bgr;
+  const Labels labels = {0, 0, 1, kMaskedLabel};
+  EXPECT_EQ(draw(bgr.view(), labels, Style::boundaries, placement()),
+            Bytes({2, 1, 0, 255, 255, 0, 255, 255, 0, 0, 0, 0}));
+  EXPECT_EQ(draw(bgr.view(), labels, Style::mean, placement()),
+            Bytes({7, 6, 5, 7, 6, 5, 22, 21, 20, 0, 0, 0}));
+  const Bytes random = draw(bgr.view(), labels, Style::random, placement());
+  const auto colour = [&](int x) { return Bytes(&random[3 * x], &random[3 * x] + 3); };
+  EXPECT_EQ(colour(0), colour(1));
+  EXPECT_NE(colour(1), colour(2));
+  EXPECT_EQ(colour(3), Bytes(3));
+}
+
+TEST_F(Rendering, ShowsARangeAsBlackToWhite) {
+  Picture depth = paint<float>(3, 1, 1, [](int x, int, int) { return 1000 + x * x * 25; });
+  depth.shape.range = ValueRange::automatic();
+  EXPECT_EQ(draw(depth.view(), {0, 0, 0}, Style::boundaries, placement()),
+            Bytes({0, 0, 0, 64, 64, 64, 255, 255, 255}));
+}
+
+}  // namespace
+}  // namespace felzen::test

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.22)
+project(user CXX)
+find_package(felzen 0.1 REQUIRED)
+add_executable(user user.cpp)
+target_link_libraries(user felzen::felzen)
