@@ -25,7 +25,7 @@ def main(felzen: str, clip: str) -> None:
         start = Path(scratch, "start.mkv")
         cut = ["-i", clip, "-frames:v", "200", "-an", "-c", "copy", str(start)]
         subprocess.run(["ffmpeg", "-v", "error", "-nostdin", *cut], check=True)
-        for smoothing in ("0", "0.8", "0.95", "0.99"):
+        for smoothing in ("0", "0.25", "0.5", "0.9"):
             options = ["--labels", scratch, "--format", "npy", "--smoothing", smoothing]
             subprocess.run([felzen, "video", str(start), *options], check=True, capture_output=True)
             frames = (np.load(path) for path in sorted(Path(scratch).glob("*.npy")))

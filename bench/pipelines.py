@@ -69,9 +69,13 @@ def time_batch(felzen: Command, photos: list[Path], scratch: Path) -> None:
     report = report_of([felzen[0], "batch", scratch / "in", "-o", scratch / "out", *felzen[1:]])
     ours = len(files) / (time.perf_counter() - start)
     print(f"batch: {ours:.0f} images/s; {slowest_stage(report)}")
-    loops: list[Command] = [[sys.executable, "-c", PEER, scratch, *files[i::cores]] for i in range(cores)]
+    loops: list[Command] = [
+        [sys.executable, "-c", PEER, scratch, *files[i::cores]] for i in range(cores)
+    ]
     theirs = len(files) / seconds_for(*loops)
-    print(f"scikit-image in {cores} processes: {theirs:.1f} images/s; felzen is {ours / theirs:.1f}x")
+    print(
+        f"scikit-image in {cores} processes: {theirs:.1f} images/s; felzen is {ours / theirs:.1f}x"
+    )
 
 
 def time_start_up(felzen: Command, photo: Path, scratch: Path) -> None:
@@ -80,7 +84,9 @@ def time_start_up(felzen: Command, photo: Path, scratch: Path) -> None:
 
     ours = median_ms([felzen[0], "segment", photo, "-o", scratch / "one.png", *felzen[1:]])
     theirs = median_ms([sys.executable, "-c", PEER, scratch, photo])
-    print(f"one image, whole process: {ours:.1f} ms; scikit-image {theirs:.0f} ms; {theirs / ours:.1f}x")
+    print(
+        f"one image, whole process: {ours:.1f} ms; scikit-image {theirs:.0f} ms; {theirs / ours:.1f}x"
+    )
 
 
 def main(program: str, clip: str, folder: str, device: str = "auto") -> None:

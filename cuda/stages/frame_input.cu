@@ -1,7 +1,6 @@
 #include "cuda/stages/frame_input.hpp"
 
 #include <cmath>
-#include <type_traits>
 #include <utility>
 
 #include <felzen/error.hpp>
@@ -73,31 +72,22 @@ Nv12ToRgb conversion(const Nv12View& frame, const Source& luma, const Source& ch
           rgb};
 }
 
+// Averaging over time hardly helps: any change at all reorders edges. Holding a pixel exactly does.
 template <class T>
-struct Smooth {
+struct HoldStill {
   T* samples;
-  float* history;
+  T* held;
   int channels;
   int colours;
-  float strength;
-  float motion;  ///< A change of this many sample units, or more, keeps nothing of the past.
+  double band;  ///< In sample units.
 
   FELZEN_HD void operator()(std::size_t pixel) const {
     T* const now = samples + pixel * channels;
-    float* const past = history + pixel * colours;
-    bool still = strength > 0;
-    float change = 0;
-    for (int c = 0; still && c < colours; ++c) {
-      const float difference = fabsf(float(now[c]) - past[c]);
-      still = difference < motion;  // False for the NaN of a masked pixel.
-      change = greater(change, difference / motion);
-    }
-    const float kept = strength * (1 - change * change);
-    for (int c = 0; c < colours; ++c) {
-      past[c] = still ? float(now[c]) + kept * (past[c] - float(now[c])) : float(now[c]);
-      if (still && past[c] != float(now[c]))
-        now[c] = std::is_integral_v<T> ? T(llrintf(past[c])) : T(past[c]);
-    }
+    T* const past = held + pixel * channels;
+    bool still = true;
+    for (int c = 0; c < colours; ++c) still &= fabs(double(now[c]) - double(past[c])) < band;
+    const T* const kept = still ? past : now;
+    for (int c = 0; c < colours; ++c) now[c] = past[c] = kept[c];
   }
 };
 
@@ -150,19 +140,21 @@ void FrameInput::convert(const Nv12View& frame, OwnedFrame& owned) {
 }
 
 void FrameInput::smooth(OwnedFrame& owned, float strength, ValueRange range) {
-  constexpr double kMotionLevels = 32;
+  constexpr double kWidestBandLevels = 32;
   const ImageView& frame = owned.view;
   const ImageView last = std::exchange(history_shape_, {});
   const bool continues = last.width == frame.width && last.height == frame.height &&
-                         last.colour_channels() == frame.colour_channels() &&
+                         last.channels == frame.channels && last.alpha == frame.alpha &&
                          last.type == frame.type && last.order == frame.order;
-  float* const history = history_.reserve(frame.pixels() * frame.colour_channels());
+  const std::size_t bytes = frame.packed_strides().row * frame.height;
+  if (!continues) executor_.copy(history_.reserve(bytes), owned.pixels.data(), bytes);
   visit_sample_type(frame.type, [&](auto zero) {
     using T = decltype(zero);
-    for_each(executor_, frame.pixels(),
-             Smooth<T>{reinterpret_cast<T*>(owned.pixels.data()), history, frame.channels,
-                       frame.colour_channels(), continues ? strength : 0,
-                       float((range.high - range.low) * kMotionLevels / 255)});
+    for_each(
+        executor_, frame.pixels(),
+        HoldStill<T>{reinterpret_cast<T*>(owned.pixels.data()),
+                     reinterpret_cast<T*>(history_.data()), frame.channels, frame.colour_channels(),
+                     strength * kWidestBandLevels * (range.high - range.low) / 255});
   });
   history_shape_ = frame;
 }

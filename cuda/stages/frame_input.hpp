@@ -24,14 +24,13 @@ class FrameInput {
   void copy(const ImageView& frame, OwnedFrame& owned);
   void convert(const Nv12View& frame, OwnedFrame& owned);
 
-  /// Blends each pixel with its past, which it keeps by up to `strength` while it is still and
-  /// drops when it moves. `range` tells what counts as moving.
+  /// See `VideoOptions::smoothing`. `range` gives the levels.
   void smooth(OwnedFrame& owned, float strength, ValueRange range);
 
  private:
   Executor& executor_;
   ImageStaging staging_;
-  Buffer<float> history_;
+  Buffer<u8> history_;
   ImageView history_shape_;
 };
 

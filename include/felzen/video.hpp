@@ -31,7 +31,8 @@ struct Nv12View {
 struct VideoOptions {
   /// Labels become ids that follow their segments from frame to frame. The partition is unchanged.
   bool stable_ids = true;
-  /// From 0 to below 1: how much of the past each still pixel keeps, against flicker.
+  /// From 0 to below 1, against flicker: a pixel keeps its value until the input departs from it
+  /// by this share of 32 levels.
   float smoothing = 0;
   /// Draws each frame when set.
   std::optional<Style> style{};

@@ -138,7 +138,8 @@ TEST_F(Video, SmoothingDampsNoiseButNotMotion) {
     return executor.fetch(owned.pixels.data(), 3);
   };
   EXPECT_EQ(smoothed({100, 100, 100}), std::vector<u8>({100, 100, 100}));
-  EXPECT_EQ(smoothed({100, 104, 200}), std::vector<u8>({100, 101, 200}));
+  EXPECT_EQ(smoothed({100, 104, 200}), std::vector<u8>({100, 100, 200}));
+  EXPECT_EQ(smoothed({123, 124, 190}), std::vector<u8>({100, 124, 200}));
 }
 
 TEST_F(Video, ABadFrameFailsAlone) {

@@ -77,7 +77,7 @@ void add_video_command(CLI::App& app) {
       "Number each frame from the start, as `segment` does");
   command.add_option(
       "--smoothing", job.video.smoothing,
-      "Share of the past that still pixels keep, 0 to below 1. Higher flickers less");
+      "0 to below 1: holds pixels until they change by this x 32 levels. Higher flickers less");
   command.add_option(
       "--in-flight", job.video.in_flight,
       "Frames segmented at once. More raises the frame rate and the latency; 0 picks");
