@@ -3,7 +3,7 @@ find_package(fmt REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(felzen_cli ${sources})
-target_link_libraries(felzen_cli PRIVATE felzen_jobs felzen_comparison CLI11::CLI11 fmt::fmt)
+target_link_libraries(felzen_cli PRIVATE felzen_eval felzen_jobs felzen_comparison CLI11::CLI11 fmt::fmt)
 add_dependencies(felzen_cli felzen_modules)
 set(sample ${PROJECT_SOURCE_DIR}/docs/sample.jpg)
 set_source_files_properties(bench_command.cpp PROPERTIES

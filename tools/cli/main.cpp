@@ -42,6 +42,7 @@ int main(int argc, char** argv) {
   cli::add_video_command(app);
   cli::add_batch_command(app);
   cli::add_bench_command(app);
+  cli::add_eval_command(app);
   cli::add_info_command(app);
   try {
     app.parse(arguments_for(app, {argv + 1, argv + argc}));

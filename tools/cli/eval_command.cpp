@@ -1,0 +1,138 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <iostream>
+
+#include <felzen/methods.hpp>
+
+#include "host/eval/plot.hpp"
+#include "host/eval/report.hpp"
+#include "host/io/atomic_file.hpp"
+#include "host/io/bytes.hpp"
+#include "host/io/file_error.hpp"
+#include "tools/cli/arguments.hpp"
+
+namespace felzen::cli {
+namespace {
+
+struct EvalArguments {
+  std::string results;
+  std::string truth;
+  std::string images;
+  std::string plot;
+  std::vector<std::string> sweeps;
+  std::optional<int> first;
+  bool no_matching = false;
+  bool json = false;
+  MethodArguments method;
+  InputArguments input;
+  DeviceArguments device;
+  std::vector<const CLI::Option*> method_options;
+};
+
+bool is_given(const CLI::App& command, std::string parameter) {
+  std::ranges::replace(parameter, '_', '-');
+  const CLI::Option* const option = command.get_option_no_throw("--" + parameter);
+  return option && option->count() > 0;
+}
+
+std::vector<eval::Setting> settings_for(const EvalArguments& arguments, const CLI::App& command) {
+  const Options options = arguments.method.options();
+  const std::string& scale = method_info(options.method).scale;
+  std::vector<eval::Axis> axes;
+  for (const std::string& text : arguments.sweeps) {
+    axes.push_back(eval::parse_axis(text, options.method));
+    if (is_given(command, axes.back().name))
+      throw InvalidInput(axes.back().name + " is both set and swept");
+  }
+  if (arguments.method.scales().size() > 1 ||
+      (axes.empty() && scale == "k" && is_given(command, "k")))
+    axes.push_back(eval::parse_axis(fmt::format("k={}", fmt::join(arguments.method.scales(), ",")),
+                                    options.method));
+  if (axes.empty())
+    axes.push_back(is_given(command, scale) ? eval::Axis{scale, {options.parameter(scale)}}
+                                            : eval::parse_axis(scale, options.method));
+  return eval::combinations(axes);
+}
+
+eval::Evaluation evaluate(const EvalArguments& arguments, const CLI::App& command) {
+  eval::Benchmark benchmark{.truth = arguments.truth,
+                            .images = arguments.images,
+                            .reading = arguments.input.read_options(),
+                            .range = arguments.input.range(),
+                            .matching = !arguments.no_matching,
+                            .placement = arguments.device.placement()};
+  if (arguments.first) benchmark.first = *arguments.first;
+  if (std::ranges::none_of(arguments.method_options, &CLI::Option::count))
+    return eval::evaluate_results(benchmark, arguments.results);
+  if (!arguments.images.empty())
+    throw InvalidInput("--images is for stored results; with a method, RESULTS holds the images");
+  benchmark.images = arguments.results;
+  return eval::evaluate_method(benchmark, arguments.method.options(),
+                               settings_for(arguments, command));
+}
+
+void run(const EvalArguments& arguments, const CLI::App& command) {
+  if (const std::string& plot = arguments.plot; !plot.empty()) {
+    if (io::lower_case_extension(plot) != ".svg") throw io::FileError(plot, "a plot must be .svg");
+    if (!std::filesystem::is_directory(std::filesystem::absolute(plot).parent_path()))
+      throw io::FileError(plot, "its folder does not exist");
+  }
+  const eval::Evaluation evaluation = evaluate(arguments, command);
+  for (const std::string& warning : evaluation.warnings)
+    std::cerr << "felzen: warning: " << warning << '\n';
+  std::cout << (arguments.json ? eval::to_json(evaluation) : eval::to_table(evaluation)) << '\n';
+  if (!arguments.plot.empty())
+    io::write_file(arguments.plot, eval::precision_recall_svg(evaluation.summary));
+  if (!std::cout.flush()) throw Error("cannot write the scores: " + io::system_cause());
+}
+
+}  // namespace
+
+void add_eval_command(CLI::App& app) {
+  const auto arguments = std::make_shared<EvalArguments>();
+  CLI::App& command = *app.add_subcommand("eval", "Score segmentations against people's");
+  command
+      .add_option("RESULTS", arguments->results,
+                  "Folder of label or BSDS .mat files; with --method, of images to segment")
+      ->required();
+  command.add_option("--truth", arguments->truth, "Folder of BSDS .mat files or label images")
+      ->type_name("DIR")
+      ->required();
+  command.add_option("--images", arguments->images, "Images of stored results, for the E index")
+      ->type_name("DIR");
+  command.add_option("--first", arguments->first, "Score only the first N images, by name as text")
+      ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""))
+      ->type_name("N");
+  CLI::Option* const no_matching = command.add_flag("--no-matching", arguments->no_matching,
+                                                    "Leave out boundary F, the slowest score");
+  command.add_flag("--json", arguments->json, "Print the scores as JSON");
+  command.add_option("--plot", arguments->plot, "Boundary precision against recall: .svg")
+      ->type_name("FILE")
+      ->excludes(no_matching);
+  command.add_flag_callback(
+      "--list-methods",
+      [] {
+        for (const MethodInfo& method : methods()) std::cout << method.name << '\n';
+        throw CLI::Success();
+      },
+      "Print the methods' names, and exit");
+  const auto other_options = std::ssize(command.get_options());
+  command
+      .add_option("--sweep", arguments->sweeps,
+                  "Values to try for an option, instead of the method's usual scales.\n"
+                  "Repeat it for every combination")
+      ->type_name("NAME=V1,V2")
+      ->default_str("")
+      ->allow_extra_args(false);
+  arguments->method.add_to(command, true);
+  const std::vector<CLI::Option*> options = command.get_options();
+  arguments->method_options.assign(options.begin() + other_options, options.end());
+  arguments->input.add_to(command);
+  arguments->device.add_to(command);
+  command.callback([arguments, &command] { run(*arguments, command); });
+}
+
+}  // namespace felzen::cli
