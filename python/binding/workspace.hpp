@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "python/binding/arrays.hpp"
+#include "python/binding/process_owned.hpp"
+
+namespace felzen::python {
+
+/// One thread's segmenter, analyser and renderer on one device, each made on first use.
+/// No member needs the GIL.
+class Workspace {
+ public:
+  Workspace(const std::string& device, int threads) : placement_{Device::parse(device), threads} {}
+
+  /// Fills one label array per entry of `images`. Returns the first warning, if any.
+  std::string segment(const std::vector<const Images*>& images,
+                      const std::vector<LabelArray>& labels, const Options& options,
+                      const std::vector<float>& scales, std::uintptr_t stream);
+  /// Each row of `edges` holds the bits of a `WeightedEdge`.
+  void segment_graph(const PackedInts& edges, const LabelArray& labels, const Options& options,
+                     std::uintptr_t stream);
+  RegionTable statistics(const Images& image, const PackedInts& labels, std::uintptr_t stream);
+  std::vector<Adjacency> adjacency(const PackedInts& labels, std::uintptr_t stream);
+  void render(const Images& image, const PackedInts& labels, const std::string& style,
+              const PictureArray& picture, std::uintptr_t stream);
+
+ private:
+  Segmenter& segmenter(const Options& options);
+  RegionAnalyzer& analyzer();
+
+  Placement placement_;
+  ProcessOwned<Segmenter> segmenter_;
+  ProcessOwned<RegionAnalyzer> analyzer_;
+  ProcessOwned<Renderer> renderer_;
+};
+
+}  // namespace felzen::python

@@ -1,0 +1,47 @@
+"""Exact Felzenszwalb-Huttenlocher image segmentation on GPU and CPU.
+
+>>> import numpy as np, felzen
+>>> image = np.zeros((2, 6, 3), np.uint8)
+>>> image[:, 3:] = 255
+>>> felzen.segment(image, sigma=0, min_size=1)
+array([[0, 0, 0, 1, 1, 1],
+       [0, 0, 0, 1, 1, 1]], dtype=int32)
+"""
+
+from felzen import _core
+from felzen._catalogue import Gpu, Method, Parameter, gpus, methods
+from felzen._errors import DeviceError, Error, InvalidInput, OutOfMemory, RangeWarning
+from felzen._graph import segment_graph
+from felzen._placement import release_memory
+from felzen._regions import Adjacency, Regions, adjacency, render, statistics
+from felzen._segment import Segmenter, segment
+from felzen._video import Frame, VideoSegmenter
+
+__version__: str = _core.version
+#: Whether this build has the GPU path. `gpus` tells whether it can be used.
+built_with_cuda: bool = _core.built_with_cuda
+
+__all__ = [
+    "Adjacency",
+    "DeviceError",
+    "Error",
+    "Frame",
+    "Gpu",
+    "InvalidInput",
+    "Method",
+    "OutOfMemory",
+    "Parameter",
+    "RangeWarning",
+    "Regions",
+    "Segmenter",
+    "VideoSegmenter",
+    "adjacency",
+    "built_with_cuda",
+    "gpus",
+    "methods",
+    "release_memory",
+    "render",
+    "segment",
+    "segment_graph",
+    "statistics",
+]

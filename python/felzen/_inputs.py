@@ -1,0 +1,81 @@
+"""Callers' arrays as the binding takes them. Only types that felzen cannot read are copied."""
+
+import functools
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from felzen import _core
+from felzen._errors import InvalidInput
+from felzen._frameworks import Framework, companion
+
+#: A NumPy, PyTorch, CuPy or JAX array.
+Array: TypeAlias = Any
+ChannelAxis: TypeAlias = int | Literal["auto"] | None
+Range: TypeAlias = tuple[float, float] | Literal["auto"] | None
+Convention: TypeAlias = Literal["original", "scikit_image", "opencv"]
+Style: TypeAlias = Literal["boundaries", "mean", "random"]
+Layout: TypeAlias = tuple[ChannelAxis, bool, bool, Range]
+
+_READ_IN_PLACE = (
+    "bool",
+    "uint8",
+    "int8",
+    "uint16",
+    "int16",
+    "uint32",
+    "int32",
+    "int64",
+    "float32",
+    "float64",
+)
+_INT32_RANGE = range(-(2**31), 2**31)
+
+
+@functools.cache
+def type_name(dtype: object) -> str:
+    """NumPy's name for any library's type."""
+    return dtype.name if isinstance(dtype, np.dtype) else str(dtype).rpartition(".")[2]
+
+
+@functools.cache
+def _conversion(dtype: object) -> str | None:
+    name = type_name(dtype)
+    if name in _READ_IN_PLACE:
+        return None if getattr(dtype, "isnative", True) else name
+    if name in ("uint64", "float128"):
+        return "float64"
+    if name.startswith(("float", "bfloat")):
+        return "float32"
+    raise InvalidInput(f"samples must be real numbers, not {name}")
+
+
+def read_images(
+    framework: Framework, image: Array, mask: Array | None, layout: Layout
+) -> _core.Images:
+    """An image or a stack, with the arrays that go with it pixel by pixel."""
+    if dtype := _conversion(image.dtype):
+        image = framework.convert(image, dtype)
+    if mask is not None:
+        own = companion(framework, mask, "the mask")
+        mask = own.lend(mask if type_name(mask.dtype) in ("bool", "uint8") else mask != 0)
+    return _core.Images(framework.lend(image), mask, *layout)
+
+
+def as_int32(framework: Framework, array: Array, what: str) -> Array:
+    """Packed 32-bit integers. Refuses values that would wrap."""
+    name = type_name(array.dtype)
+    if not name.startswith(("int", "uint")):
+        raise InvalidInput(f"{what} must be integers, not {name}")
+    if name in ("uint32", "int64", "uint64") and 0 not in array.shape:
+        for value in (int(array.min()), int(array.max())):
+            if value not in _INT32_RANGE:
+                raise InvalidInput(f"{what} must fit 32-bit signed integers, unlike {value}")
+    return framework.convert(array, "int32")
+
+
+def read_labels(framework: Framework, labels: Array) -> object:
+    own = companion(framework, labels, "labels")
+    if labels.ndim != 2:
+        raise InvalidInput(f"labels must have the shape (H, W), not {tuple(labels.shape)}")
+    return own.lend(as_int32(own, labels, "labels"))

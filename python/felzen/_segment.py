@@ -1,0 +1,230 @@
+"""Images to labels."""
+
+import math
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeAlias
+
+from felzen import _core
+from felzen._errors import InvalidInput, RangeWarning
+from felzen._frameworks import companion, framework_of
+from felzen._inputs import Array, ChannelAxis, Convention, Layout, Range, read_images
+from felzen._placement import SHARED, Workspaces
+
+Scales: TypeAlias = float | Sequence[float]
+
+
+def make_options(
+    *,
+    k: float = 300,
+    sigma: float = 0.8,
+    min_size: int = 20,
+    connectivity: int = 8,
+    start_label: int = 0,
+    convention: Convention = "original",
+    method: str = "fh",
+    **parameters: float | str,
+) -> _core.Options:
+    try:
+        return _core.Options(
+            k, sigma, min_size, connectivity, start_label, convention, method, parameters
+        )
+    except TypeError:
+        raise TypeError(
+            "k and sigma must be numbers; min_size, connectivity and start_label 32-bit integers; "
+            "convention and method strings; and a method's parameters numbers or strings"
+        ) from None
+
+
+def _split_scales(options: Mapping[str, Any]) -> tuple[_core.Options, list[float]]:
+    """The list is empty for a single k."""
+    k = options.get("k", 0)
+    if not (isinstance(k, list | tuple | range) or getattr(k, "ndim", None)):
+        return make_options(**options), []
+    scales = [float(scale) for scale in k]
+    if not scales:
+        raise InvalidInput("k must have at least one value")
+    return make_options(**{**options, "k": scales[0]}), scales
+
+
+def _pair_masks(images: Sequence[Array], mask: Any) -> Sequence[Array | None]:
+    if not isinstance(mask, list | tuple):
+        return [mask] * len(images)
+    if len(mask) != len(images):
+        raise InvalidInput(f"there are {len(images)} images, but {len(mask)} masks")
+    return mask
+
+
+def _warn_caller(message: str) -> None:
+    warnings.warn(message, RangeWarning, stacklevel=4)
+
+
+def run(
+    image: Any,
+    mask: Any,
+    layout: Layout,
+    options: _core.Options,
+    scales: list[float],
+    workspaces: Workspaces,
+    device: str,
+    threads: int,
+    warn: Callable[[str], None] = _warn_caller,
+) -> Any:
+    listed = isinstance(image, list | tuple)
+    arrays, masks = (image, _pair_masks(image, mask)) if listed else ((image,), (mask,))
+    if not arrays:
+        return []
+    first = framework_of(arrays[0])
+    inputs: list[_core.Images] = []
+    outputs, lent, pixels = [], [], 0
+    for array, its_mask in zip(arrays, masks, strict=True):
+        framework = companion(first, array, "each image") if inputs else first
+        images = read_images(framework, array, its_mask, layout)
+        shape = images.shape
+        pixels += math.prod(shape)
+        if scales:
+            shape.insert(-2, len(scales))
+        output, writable = framework.empty(shape, "int32")
+        inputs.append(images)
+        outputs.append((framework, output))
+        lent.append(writable)
+    workspace = workspaces.get(device, threads, first.gpu, pixels)
+    if warning := workspace.segment(inputs, lent, options, scales, first.stream):
+        warn(warning)
+    labels = [framework.finish(output) for framework, output in outputs]
+    return labels if listed else labels[0]
+
+
+def segment(
+    image: Array | Sequence[Array],
+    k: Scales = 300,
+    sigma: float = 0.8,
+    min_size: int = 20,
+    *,
+    connectivity: int = 8,
+    start_label: int = 0,
+    convention: Convention = "original",
+    method: str = "fh",
+    mask: Array | Sequence[Array | None] | None = None,
+    channel_axis: ChannelAxis = "auto",
+    alpha: bool = False,
+    bgr: bool = False,
+    range: Range = None,
+    device: str = "auto",
+    threads: int = 0,
+    **parameters: float | str,
+) -> Array:
+    """Segments an image, a stack or a list of images.
+
+    Args:
+        image: A NumPy, PyTorch, CuPy or JAX array with any strides: (H, W), (H, W, C) or
+            (N, H, W, C). Or a list of them, whose sizes may differ.
+        k: The scale, in the 0..255 units of an 8-bit image. Higher gives fewer, larger segments.
+            Several values share the blur and the weights, and add an axis before (H, W).
+        sigma: Gaussian blur in pixels. Higher gives smoother outlines.
+        min_size: Segments of fewer pixels join a neighbour.
+        connectivity: Neighbours per pixel, 8 or 4.
+        start_label: The first label, 0 or 1.
+        convention: Whose blur radius and border to use.
+        method: One of `methods()`.
+        mask: Zero or False leaves a pixel out. (H, W), (N, H, W), or a list for a list.
+        channel_axis: "auto" takes the last axis, and refuses a shape that does not look
+            channels-last. -3 is channels first. None reads three axes as a stack of grey images.
+        alpha: The last channel is alpha, and masks a pixel where it is zero. Otherwise every
+            channel is a colour, a fourth one too.
+        bgr: The channels are in OpenCV's order.
+        range: The sample values that count as 0 and 255, or "auto" for each image's least and
+            greatest. By default 0..255 for uint8, 0..65535 for uint16, 0..1 for floats and bool.
+        device: "cpu", "cuda" or "cuda:N". "auto" follows a GPU array, and sends a host job to
+            the first GPU only from a megapixel up, and never from a worker process.
+        threads: CPU threads. 0 takes every core.
+        **parameters: The method's own.
+
+    Returns:
+        int32 labels, of the input's library and on its device; a list for a list. They count up
+        by first appearance, are -1 where masked, and are the same on every device.
+
+    Raises:
+        InvalidInput: For a bad option or shape, NaN, or samples whose range is not evident.
+
+    >>> image = np.array([[0, 0, 40, 40, 255, 255]], np.uint8)
+    >>> felzen.segment(image, k=10, sigma=0, min_size=1)
+    array([[0, 0, 1, 1, 2, 2]], dtype=int32)
+    >>> felzen.segment(image, k=[10, 100], sigma=0, min_size=1)[:, 0]
+    array([[0, 0, 1, 1, 2, 2],
+           [0, 0, 0, 0, 1, 1]], dtype=int32)
+    >>> felzen.segment(image, k=10, sigma=0, min_size=1, mask=image != 40)
+    array([[ 0,  0, -1, -1,  1,  1]], dtype=int32)
+    >>> felzen.segment(np.zeros((8, 3, 32, 48), np.uint8), channel_axis=-3).shape
+    (8, 32, 48)
+    """
+    options = {
+        "k": k,
+        "sigma": sigma,
+        "min_size": min_size,
+        "connectivity": connectivity,
+        "start_label": start_label,
+        "convention": convention,
+        "method": method,
+        **parameters,
+    }
+    layout = (channel_axis, alpha, bgr, range)
+    return run(image, mask, layout, *_split_scales(options), SHARED, device, threads)
+
+
+class Segmenter:
+    """`segment` with fixed options, and a workspace that it keeps whatever the image's size.
+
+    Threads may share one: each gets its own workspace. It survives a fork, and pickles.
+
+    Args:
+        device, threads: As for `segment`.
+        **options: `k`, `sigma`, `min_size`, `connectivity`, `start_label`, `convention`, `method`
+            and the method's parameters.
+
+    >>> segmenter = felzen.Segmenter(k=10, sigma=0, min_size=1)
+    >>> segmenter(np.array([[0, 0, 255]], np.uint8))
+    array([[0, 0, 1]], dtype=int32)
+    """
+
+    def __init__(self, *, device: str = "auto", threads: int = 0, **options: Any) -> None:
+        _core.device_name(str(device))
+        self._device = device
+        self._threads = threads
+        self._options = options
+        self._parsed = _split_scales(options)
+        self._workspaces = Workspaces()
+
+    def segment(
+        self,
+        image: Array | Sequence[Array],
+        *,
+        mask: Array | Sequence[Array | None] | None = None,
+        channel_axis: ChannelAxis = "auto",
+        alpha: bool = False,
+        bgr: bool = False,
+        range: Range = None,
+    ) -> Array:
+        """See `felzen.segment`."""
+        layout = (channel_axis, alpha, bgr, range)
+        return run(
+            image, mask, layout, *self._parsed, self._workspaces, self._device, self._threads
+        )
+
+    __call__ = segment
+
+    def set_options(self, **options: Any) -> None:
+        """Changes the given options, and keeps the others and the workspace."""
+        merged = self._options | options
+        self._parsed = _split_scales(merged)
+        self._options = merged
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"device": self._device, "threads": self._threads, **self._options}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Segmenter.__init__(self, **state)
+
+    def __repr__(self) -> str:
+        arguments = ", ".join(f"{name}={value!r}" for name, value in self.__getstate__().items())
+        return f"felzen.Segmenter({arguments})"

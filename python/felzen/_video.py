@@ -1,0 +1,158 @@
+"""Streams of frames."""
+
+import dataclasses
+import threading
+import warnings
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from felzen import _core
+from felzen._errors import InvalidInput, RangeWarning
+from felzen._frameworks import Framework, companion, framework_of
+from felzen._inputs import Array, ChannelAxis, Range, Style, read_images
+from felzen._placement import choose_device
+from felzen._segment import make_options
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Frame:
+    """One frame's results, which are the caller's to keep."""
+
+    index: int  #: Counts submitted frames from 0.
+    segments: int
+    labels: Array
+    picture: Array | None  #: (H, W, 3) uint8 RGB, or None without a style.
+
+
+class VideoSegmenter:
+    """Segments a stream of frames, with several in flight.
+
+    The first frame settles the device, and the library that results come in. One thread may
+    submit while another collects.
+
+    Args:
+        stable_ids: Labels become ids that follow their segments. The partition is unchanged.
+        smoothing: From 0 to below 1, against flicker: a pixel keeps its value until the input
+            departs from it by this share of 32 levels.
+        style: Draws each frame, as `render` does.
+        in_flight: The most frames submitted and not collected. 0 picks a number for the device.
+        device, threads, **options: As for `Segmenter`, with one k. A stream counts as a large job.
+
+    >>> before = np.array([[0, 0, 0, 0, 255, 255]], np.uint8)
+    >>> after = np.array([[128, 0, 0, 0, 255, 255]], np.uint8)
+    >>> video = felzen.VideoSegmenter(k=10, sigma=0, min_size=1)
+    >>> [frame.labels.tolist() for frame in video.map([before, after])]
+    [[[0, 0, 0, 0, 1, 1]], [[2, 0, 0, 0, 1, 1]]]
+    """
+
+    def __init__(
+        self,
+        *,
+        stable_ids: bool = True,
+        smoothing: float = 0,
+        style: Style | None = None,
+        in_flight: int = 0,
+        device: str = "auto",
+        threads: int = 0,
+        **options: Any,
+    ) -> None:
+        make_options(**options)
+        self._options = options
+        self._video_options = (stable_ids, smoothing, style, in_flight)
+        self._draws = style is not None
+        self._device = device
+        self._threads = threads
+        self._starting = threading.Lock()
+        self._running: tuple[_core.Video, Framework] | None = None
+
+    @property
+    def in_flight(self) -> int:
+        """Frames submitted and not yet collected."""
+        return self._running[0].in_flight if self._running else 0
+
+    @property
+    def full(self) -> bool:
+        """Whether a frame must be collected before the next is submitted."""
+        return self._running is not None and self.in_flight == self._running[0].capacity
+
+    def set_options(self, **options: Any) -> None:
+        """Changes the given options for frames submitted from now on."""
+        with self._starting:
+            merged = self._options | options
+            parsed = make_options(**merged)
+            if self._running:
+                self._running[0].set_options(parsed)
+            self._options = merged
+
+    def submit(
+        self,
+        frame: Array,
+        *,
+        mask: Array | None = None,
+        channel_axis: ChannelAxis = "auto",
+        alpha: bool = False,
+        bgr: bool = False,
+        range: Range = None,
+    ) -> None:
+        """Copies a frame in, so its array may be reused. The keywords are those of `segment`."""
+        framework = framework_of(frame)
+        image = read_images(framework, frame, mask, (channel_axis, alpha, bgr, range))
+        self._start(framework, frame).submit(image, framework.stream)
+
+    def submit_nv12(
+        self, luma: Array, chroma: Array, *, matrix: str = "bt709", full_range: bool = False
+    ) -> None:
+        """Copies in a frame as hardware decoders give it.
+
+        Args:
+            luma: (H, W) uint8.
+            chroma: (H / 2, W) uint8, interleaved Cb and Cr, with H and W rounded up to even.
+            matrix: "bt601", "bt709" or "bt2020".
+            full_range: Luma spans 0..255, not 16..235.
+        """
+        framework = framework_of(luma)
+        planes = framework.lend(luma), companion(framework, chroma, "chroma").lend(chroma)
+        self._start(framework, luma).submit_nv12(*planes, matrix, full_range, framework.stream)
+
+    def collect(self) -> Frame:
+        """Waits for the oldest frame in flight, or raises what went wrong with it."""
+        if not self._running:
+            raise InvalidInput("no frame is in flight")
+        video, framework = self._running
+        frame = video.collect()
+        labels, writable = framework.empty(frame.shape, "int32")
+        picture, canvas = (
+            framework.empty((*frame.shape, 3), "uint8") if self._draws else (None, None)
+        )
+        video.copy_out(frame, writable, canvas, framework.stream)
+        if frame.warning:
+            warnings.warn(frame.warning, RangeWarning, stacklevel=2)
+        return Frame(
+            frame.index,
+            frame.segments,
+            framework.finish(labels),
+            framework.finish(picture) if self._draws else None,
+        )
+
+    def map(self, frames: Iterable[Array], **layout: Any) -> Iterator[Frame]:
+        """Yields each frame's results in order, and reads ahead. It takes `submit`'s keywords."""
+        if self.in_flight:
+            raise InvalidInput("collect the frames in flight before starting on others")
+        for frame in frames:
+            self.submit(frame, **layout)
+            if self.full:
+                yield self.collect()
+        while self.in_flight:
+            yield self.collect()
+
+    def _start(self, framework: Framework, frame: Array) -> _core.Video:
+        with self._starting:
+            if not self._running:
+                device = choose_device(self._device, framework.gpu, _core.max_pixels)
+                on_gpu = framework.gpu is not None
+                options = make_options(**self._options)
+                video = _core.Video(options, *self._video_options, on_gpu, device, self._threads)
+                self._running = video, framework
+        video, first = self._running
+        companion(first, frame, "each frame")
+        return video
