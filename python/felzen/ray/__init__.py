@@ -1,0 +1,5 @@
+"""Segments image files on a Ray cluster. It needs the extra: `pip install "felzen[ray]"`."""
+
+from felzen.ray._driver import FilesFailed, Report, segment_files
+
+__all__ = ["FilesFailed", "Report", "segment_files"]

@@ -1,0 +1,117 @@
+"""felzen.ray on a real cluster, on loopback."""
+
+import os
+import signal
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+import felzen
+
+ray = pytest.importorskip("ray")
+import pyarrow.parquet as pq  # noqa: E402
+from PIL import Image  # noqa: E402
+
+from felzen.ray import FilesFailed, Report, segment_files  # noqa: E402
+
+
+@pytest.fixture(scope="module", autouse=True)
+def cluster():
+    with tempfile.TemporaryDirectory() as home, pytest.MonkeyPatch.context() as patch:
+        # Without this file Ray asks the clouds' metadata servers where it runs, even with usage
+        # statistics off. Given counts of accelerators spare it a similar search.
+        Path(home, "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
+        patch.setenv("HOME", home)
+        patch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+        assert ray.util.get_node_ip_address() == "127.0.0.1"
+        ray.init(
+            address="local",
+            num_cpus=2,
+            num_gpus=0,
+            resources={"TPU": 0},
+            include_dashboard=False,
+            object_store_memory=128 << 20,
+            _temp_dir=home,
+        )
+        yield
+        ray.shutdown()
+
+
+def wait_for(find):
+    deadline = time.monotonic() + 180
+    while not (found := find()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return found
+
+
+def live_workers():
+    actors = ray._private.state.actors().values()
+    return [
+        a["Pid"] for a in actors if a["State"] == "ALIVE" and "MapWorker" in a["ActorClassName"]
+    ]
+
+
+def has_open(pid, path):
+    return any(os.path.realpath(link) == str(path) for link in Path(f"/proc/{pid}/fd").iterdir())
+
+
+@pytest.mark.parametrize("format", ["npy", "parquet"])
+def test_a_worker_killed_midway_loses_nothing(tmp_path, make_image, format):
+    images = {f"{seed:02}.png": make_image(seed, 40 + seed) for seed in range(24)}
+    source, output = tmp_path / "in", tmp_path / "out"
+    source.mkdir()
+    for name, image in images.items():
+        Image.fromarray(image).save(source / name)
+    # One file starts as a pipe, which holds its worker in the middle of a batch.
+    trap = source / "14.png"
+    real = trap.rename(tmp_path / "real")
+    os.mkfifo(trap)
+    with ThreadPoolExecutor(1) as driver, trap.open("r+b", buffering=0):
+        job = driver.submit(
+            segment_files, source, output, format=format, workers=2, batch_size=4, k=500
+        )
+        wait_for(lambda: len(live_workers()) == 2)
+        (victim,) = wait_for(lambda: [pid for pid in live_workers() if has_open(pid, trap)])
+        real.replace(trap)
+        os.kill(victim, signal.SIGKILL)
+        assert job.result(300) == Report(written=24, skipped=0, failed={})
+    if format == "npy":
+        results = [(path.stem, np.load(path)) for path in output.iterdir()]
+    else:
+        rows = pq.read_table(output).to_pylist()
+        assert all(row["segments"] == max(row["labels"]) + 1 for row in rows)
+        results = [(r["name"], np.reshape(r["labels"], (r["height"], r["width"]))) for r in rows]
+        with pytest.raises(felzen.InvalidInput, match="resume"):
+            segment_files(source, output, format=format)
+    assert sorted(name for name, _ in results) == list(images)
+    for name, labels in results:
+        assert_array_equal(labels, felzen.segment(images[name], 500))
+    assert segment_files(source, output, format=format, resume=True) == Report(0, 24, {})
+
+
+def test_a_folder_as_users_have_it(tmp_path, make_image):
+    names = ["a.png", "a.bmp", "sub/a.PNG", os.fsdecode(b"caf\xe9 $(x).png")]
+    (tmp_path / "sub").mkdir()
+    for seed, name in enumerate(names):
+        Image.fromarray(make_image(seed)).save(tmp_path / name)
+    np.save(tmp_path / "dim.npy", make_image() * np.uint16(4))
+    (tmp_path / "cut.png").write_bytes((tmp_path / "a.png").read_bytes()[:500])
+    (tmp_path / "._a.png").write_bytes(b"a resource fork")
+    output = tmp_path / "labels"
+    with (
+        pytest.warns(felzen.RangeWarning, match="dim.npy"),
+        pytest.raises(FilesFailed, match=r"cut\.png.*truncated") as caught,
+    ):
+        segment_files(tmp_path, output, format="png", workers=1, cpus_per_worker=2)
+    assert (caught.value.report.written, list(caught.value.report.failed)) == (5, ["cut.png"])
+    for seed, name in enumerate(names):
+        with Image.open(output / f"{name}.png") as labels:
+            assert_array_equal(labels, felzen.segment(make_image(seed)))
+    (tmp_path / "cut.png").unlink()
+    assert segment_files(tmp_path, output, format="png", resume=True) == Report(0, 5, {})
