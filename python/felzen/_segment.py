@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from felzen import _core
+from felzen._catalogue import methods
 from felzen._errors import InvalidInput, RangeWarning
 from felzen._frameworks import companion, framework_of
 from felzen._inputs import Array, ChannelAxis, Convention, Layout, Range, read_images
@@ -34,6 +35,15 @@ def make_options(
             "k and sigma must be numbers; min_size, connectivity and start_label 32-bit integers; "
             "convention and method strings; and a method's parameters numbers or strings"
         ) from None
+
+
+def changed_options(old: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """On a change of method, the parameters that only the old one has are dropped."""
+    known = methods()
+    before = known[old.get("method", "fh")]
+    after = known.get(changes.get("method", ""), before)
+    obsolete = before.parameters.keys() - after.parameters.keys()
+    return {name: value for name, value in old.items() if name not in obsolete} | dict(changes)
 
 
 def _split_scales(options: Mapping[str, Any]) -> tuple[_core.Options, list[float]]:
@@ -215,7 +225,7 @@ class Segmenter:
 
     def set_options(self, **options: Any) -> None:
         """Changes the given options, and keeps the others and the workspace."""
-        merged = self._options | options
+        merged = changed_options(self._options, options)
         self._parsed = _split_scales(merged)
         self._options = merged
 

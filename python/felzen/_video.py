@@ -11,7 +11,7 @@ from felzen._errors import InvalidInput, RangeWarning
 from felzen._frameworks import Framework, companion, framework_of
 from felzen._inputs import Array, ChannelAxis, Range, Style, read_images
 from felzen._placement import choose_device
-from felzen._segment import make_options
+from felzen._segment import changed_options, make_options
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -78,7 +78,7 @@ class VideoSegmenter:
     def set_options(self, **options: Any) -> None:
         """Changes the given options for frames submitted from now on."""
         with self._starting:
-            merged = self._options | options
+            merged = changed_options(self._options, options)
             parsed = make_options(**merged)
             if self._running:
                 self._running[0].set_options(parsed)

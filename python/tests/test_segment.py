@@ -160,6 +160,12 @@ def test_segmenter_changes_options_and_pickles(image):
         assert_array_equal(each(image), felzen.segment(image, 50, 2))
 
 
+def test_a_change_of_method_drops_the_old_ones_parameters(image):
+    segmenter = felzen.Segmenter(method="slic", segments=9, sigma=2)
+    segmenter.set_options(method="fh")
+    assert_array_equal(segmenter(image), felzen.segment(image, sigma=2))
+
+
 def zeros(*shape, dtype=np.uint8):
     return np.broadcast_to(np.zeros((), dtype), shape)
 
