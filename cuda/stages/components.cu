@@ -37,12 +37,31 @@ struct OrderedSets {
   }
 };
 
+// Two maps read as one, whose classes are pairs.
+struct PairedMap : LabelMap {
+  const i32* other;
+
+  struct Row {
+    const i32* first;
+    const i32* second;
+
+    FELZEN_HD i64 operator[](int x) const { return i64(u64(first[x]) << 32 | u32(second[x])); }
+  };
+
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method)
+  FELZEN_HD Row row(int y) const {
+    const std::size_t start = std::size_t(y) * width;
+    return {labels + start, other + start};
+  }
+};
+
+template <class Map>
 struct StartRuns {
-  LabelMap map;
+  Map map;
   i32* parents;
 
   FELZEN_HD void operator()(int y, int begin, int end) const {
-    const i32* const row = map.row(y);
+    const auto row = map.row(y);
     i32 parent = 0;
     for (int x = begin; x < end; ++x) {
       const i32 pixel = y * map.width + x;
@@ -55,15 +74,16 @@ struct StartRuns {
   }
 };
 
+template <class Map>
 struct JoinUpwards {
-  LabelMap map;
+  Map map;
   OrderedSets<true> sets;
   bool diagonal;
 
   FELZEN_HD void operator()(int y, int x, int /*end*/) const {
-    const i32 own = map.row(y)[x];
+    const auto own = map.row(y)[x];
     if (y == 0 || own < 0) return;
-    const i32* const above = map.row(y - 1);
+    const auto above = map.row(y - 1);
     const i32 pixel = y * map.width + x;
     const bool above_left = x > 0 && above[x - 1] == own;
     if (above[x] == own) {
@@ -114,24 +134,33 @@ void ComponentFinder::find(const LabelMap& map, int connectivity, const LabelTar
     find_by_runs(map, connectivity == 8, target);
 }
 
-void ComponentFinder::find_by_pixels(const LabelMap& map, bool diagonal,
-                                     const LabelTarget& target) {
+void ComponentFinder::intersect(const LabelMap& map, const i32* other, int connectivity,
+                                const LabelTarget& target) {
+  if (executor_.on_gpu())
+    find_by_pixels(PairedMap{map, other}, connectivity == 8, target);
+  else
+    find_by_runs(PairedMap{map, other}, connectivity == 8, target);
+}
+
+template <class Map>
+void ComponentFinder::find_by_pixels(const Map& map, bool diagonal, const LabelTarget& target) {
   const OrderedSets<true> sets{parents_.reserve(map.pixels())};
-  for_each_span(executor_, map.width, map.height, 8, StartRuns{map, sets.parents});
-  for_each_span(executor_, map.width, map.height, 1, JoinUpwards{map, sets, diagonal});
+  for_each_span(executor_, map.width, map.height, 8, StartRuns<Map>{map, sets.parents});
+  for_each_span(executor_, map.width, map.height, 1, JoinUpwards<Map>{map, sets, diagonal});
   for_each(executor_, map.pixels(), WriteRoots{sets, target.labels});
   renumberer_.number(target.labels, map.pixels(), map.pixels(), target);
 }
 
 // The same sets, of runs in place of pixels: a CPU then works only where labels change.
-void ComponentFinder::find_by_runs(const LabelMap& map, bool diagonal, const LabelTarget& target) {
+template <class Map>
+void ComponentFinder::find_by_runs(const Map& map, bool diagonal, const LabelTarget& target) {
   const int width = map.width;
   const OrderedSets<false> sets{parents_.reserve(map.pixels())};
   int* const ends = run_ends_.reserve(map.pixels());
   u32* const row_starts = row_starts_.reserve(map.height + std::size_t{1});
   u32 runs = 0;
   for (int y = 0; y < map.height; ++y) {
-    const i32* const row = map.row(y);
+    const auto row = map.row(y);
     const u32 first = row_starts[y] = runs;
     for (int x = 1; x < width; ++x) {
       ends[runs] = x;
@@ -141,9 +170,9 @@ void ComponentFinder::find_by_runs(const LabelMap& map, bool diagonal, const Lab
     for (u32 run = first; run < runs; ++run)
       sets.parents[run] = row[ends[run] - 1] < 0 ? kMaskedLabel : i32(run);
     if (y == 0) continue;
-    const i32* const above = map.row(y - 1);
+    const auto above = map.row(y - 1);
     const auto join_if_alike = [&](u32 upper, u32 lower) {
-      const i32 own = row[ends[lower] - 1];
+      const auto own = row[ends[lower] - 1];
       if (own >= 0 && own == above[ends[upper] - 1]) sets.join(i32(upper), i32(lower));
     };
     for (u32 upper = row_starts[y - 1], lower = first; lower < runs;) {

@@ -11,10 +11,15 @@ class ComponentFinder {
 
   /// `connectivity` is 4 or 8. `target.labels` may be the map's. Does not wait.
   void find(const LabelMap& map, int connectivity, const LabelTarget& target);
+  /// The same for the intersection of two maps: pixels belong together if they do in both.
+  void intersect(const LabelMap& map, const i32* other, int connectivity,
+                 const LabelTarget& target);
 
  private:
-  void find_by_pixels(const LabelMap& map, bool diagonal, const LabelTarget& target);
-  void find_by_runs(const LabelMap& map, bool diagonal, const LabelTarget& target);
+  template <class Map>
+  void find_by_pixels(const Map& map, bool diagonal, const LabelTarget& target);
+  template <class Map>
+  void find_by_runs(const Map& map, bool diagonal, const LabelTarget& target);
 
   Executor& executor_;
   Renumberer renumberer_;

@@ -10,6 +10,8 @@
 // clang-format off
 #define FELZEN_METHODS(X) \
   X(fh) \
+  X(fh_knn) \
+  X(fh_channels) \
   X(slic)
 // clang-format on
 

@@ -28,6 +28,27 @@ class PerImageMethod : public Method {
                        const LabelTarget& target) = 0;
 };
 
+/// A variant of FH, which prepares an image once for all its values of k.
+class PerScaleMethod : public Method {
+ public:
+  void run(const ImageJob& job, const Options& options) final {
+    std::size_t output = 0;
+    for (std::size_t i = 0; i < job.sources.size(); ++i) {
+      const MethodImage image{job.sources[i], job.calibrated + i};
+      prepare(image, options);
+      for (const float k : job.scales) {
+        segment(image, options, k, {job.labels[output], job.counts + output, options.start_label});
+        ++output;
+      }
+    }
+  }
+
+ private:
+  virtual void prepare(const MethodImage& image, const Options& options) = 0;
+  virtual void segment(const MethodImage& image, const Options& options, float k,
+                       const LabelTarget& target) = 0;
+};
+
 inline void require_grey_or_rgb(const MethodImage& image, const Options& options) {
   if (image.shape.colours != 1 && image.shape.colours != 3)
     throw InvalidInput("the method " + options.method + " takes grey or RGB images, not " +

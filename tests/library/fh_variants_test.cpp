@@ -1,0 +1,161 @@
+#include <bit>
+#include <set>
+
+#include <felzen/segmenter.hpp>
+
+#include "host/methods/fh_knn/neighbours.hpp"
+#include "tests/support/device.hpp"
+#include "tests/support/partitions.hpp"
+
+namespace felzen::test {
+namespace {
+
+class FhVariants : public OnDevice {
+ public:
+  static Segmentation segment(const Picture& picture, const Options& options) {
+    return Segmenter(options, placement()).segment(picture.view());
+  }
+  static Picture line_on_grey() {
+    return paint(21, 10, 3, [](int x, int, int) { return x == 10 ? 200 : 50; });
+  }
+};
+
+// The keys of a pixel's nearest neighbours, among all pixels. Whole levels keep sums exact.
+std::vector<knn::Key> brute_force(const std::vector<float>& levels, int width, int pixels,
+                                  float spatial_scale, int pixel) {
+  std::vector<knn::Key> keys;
+  for (int other = 0; other < pixels; ++other) {
+    const int dx = pixel % width - other % width;
+    const int dy = pixel / width - other / width;
+    float sum = spatial_scale * spatial_scale * float(dx * dx + dy * dy);
+    for (std::size_t plane = 0; plane < levels.size(); plane += pixels)
+      sum = add_squared_difference(sum, levels[plane + pixel], levels[plane + other]);
+    if (other != pixel && !is_masked(sum))
+      keys.push_back(knn::Key{std::bit_cast<u32>(sum)} << 32 | other);
+  }
+  std::ranges::sort(keys);
+  keys.resize(knn::kNeighbours, knn::kNoNeighbour);
+  return keys;
+}
+
+TEST_F(FhVariants, NeighboursAndEdgesEqualBruteForce) {
+  Executor executor(placement());
+  knn::NeighbourGraph graph(executor);
+  Random random(8);
+  for (int trial = 0; trial < effort(24, 8); ++trial) {
+    const int width = trial ? random.pick({1, 3, 17, 35}) : 32;
+    const int height = trial ? random.pick({1, 3, 20}) : 32;
+    const int colours = trial ? random.pick({1, 3}) : 3;
+    const int top = trial ? random.pick({0, 3, 255}) : 255;
+    const float scale = trial ? random.pick({0.25f, 1.f, 4.f}) : 1;
+    const int pixels = width * height;
+    std::vector<float> levels(std::size_t(pixels) * colours);
+    for (float& level : levels) level = float(random.between(0, top));
+    for (int i = 0; trial % 3 == 2 && i < pixels; ++i)
+      if (random.between(0, 2)) levels[i] = masked_level();
+    const DeviceArray resident(executor, levels);
+    const Executor::Call call(executor, {});
+    const knn::NeighbourLists lists =
+        graph.search({resident.data(), width, height, colours}, scale);
+    const auto keys = executor.fetch(lists.keys, std::size_t(pixels) * knn::kNeighbours);
+    std::set<u64> expected;
+    for (int pixel = 0; pixel < pixels; ++pixel) {
+      const std::vector<knn::Key> nearest = brute_force(levels, width, pixels, scale, pixel);
+      for (int rank = 0; rank < knn::kNeighbours; ++rank) {
+        ASSERT_EQ(keys[rank * pixels + pixel], nearest[rank]) << trial << ' ' << pixel;
+        if (nearest[rank] < knn::kNoNeighbour)
+          expected.insert(unordered_pair(pixel, u32(nearest[rank])));
+      }
+    }
+    const std::span<const WeightedEdge> edges = graph.edges(lists);
+    std::multiset<u64> found;
+    for (const WeightedEdge& edge : executor.fetch(edges.data(), edges.size()))
+      found.insert(unordered_pair(edge.a, edge.b));
+    EXPECT_TRUE(std::ranges::equal(found, expected)) << trial;
+  }
+}
+
+TEST_F(FhVariants, KnnJoinsAcrossALine) {
+  Options options{.sigma = 0, .min_size = 1};
+  EXPECT_EQ(segment(line_on_grey(), options).segments, 3);
+  options.method = "fh-knn";
+  // The line's ten pixels each have a tenth neighbour off it, which k = 300 does not reach.
+  EXPECT_EQ(segment(line_on_grey(), options).labels,
+            label_image(21, 10, [](int x, int) { return x == 10; }));
+  options.parameters["split_connected"] = "on";
+  EXPECT_EQ(segment(line_on_grey(), options).labels,
+            label_image(21, 10, [](int x, int) { return (x >= 10) + (x > 10); }));
+}
+
+TEST_F(FhVariants, KnnAbsorbsASmallPartThatItsGraphLeavesAlone) {
+  const Picture spot = paint(20, 20, 3, [](int x, int y, int) { return x < 4 && y < 4 ? 250 : 0; });
+  EXPECT_EQ(segment(spot, {.sigma = 0, .min_size = 16, .method = "fh-knn"}).segments, 2);
+  EXPECT_EQ(segment(spot, {.sigma = 0, .min_size = 17, .method = "fh-knn"}).segments, 1);
+}
+
+TEST_F(FhVariants, StepsInTwoChannelsGiveQuadrants) {
+  const Picture steps = paint(64, 64, 3, [](int x, int y, int c) {
+    return 100 * int((c == 0 && x >= 32) || (c == 1 && y >= 32));
+  });
+  EXPECT_EQ(segment(steps, {.sigma = 0, .min_size = 1, .method = "fh-channels"}).labels,
+            label_image(64, 64, [](int x, int y) { return y / 32 * 2 + x / 32; }));
+}
+
+TEST_F(FhVariants, EqualChannelsGiveOneChannelFh) {
+  const Picture grey = photograph(64, 64, 3, 1);
+  const Picture thrice =
+      paint(64, 64, 3, [&](int x, int y, int) { return sample_at(grey.view(), x, y, 0); });
+  const Labels expected = segment(grey, {.sigma = 0, .min_size = 1}).labels;
+  EXPECT_EQ(segment(thrice, {.sigma = 0, .min_size = 1, .method = "fh-channels"}).labels, expected);
+  EXPECT_NE(segment(thrice, {.sigma = 0, .min_size = 1}).labels, expected);
+}
+
+TEST_F(FhVariants, OnOneChannelTheSizePassIsThatOfFh) {
+  Random random(4);
+  for (int trial = 0; trial < effort(100, 15);) {
+    const Picture picture = random_picture(random, 40);
+    if (picture.shape.colour_channels() != 1) continue;
+    Options options = random_options(random);
+    const Labels expected = segment(picture, options).labels;
+    options.method = "fh-channels";
+    ASSERT_EQ(segment(picture, options).labels, expected) << trial;
+    ++trial;
+  }
+}
+
+TEST_F(FhVariants, AnyNumberOfChannelsIsIntersected) {
+  const Picture bands = photograph(40, 30, 5, 5);
+  Options options{.k = 900, .min_size = 0};
+  Labels joint(1200);
+  for (int c = 0; c < 5; ++c) {
+    const auto band = [&](int x, int y, int) { return sample_at(bands.view(), x, y, c); };
+    const Labels labels = segment(paint(40, 30, 1, band), options).labels;
+    for (int i = 0; i < 1200; ++i) joint[i] = joint[i] * 1200 + labels[i];
+    joint = renumbered(joint);
+  }
+  options.method = "fh-channels";
+  EXPECT_EQ(segment(bands, options).labels, flood_filled(joint, 40, 8));
+  options.method = "fh-knn";
+  EXPECT_TRUE(contains(refusal([&] { segment(bands, options); }), "not 5 colour channels"));
+}
+
+TEST_F(FhVariants, SeveralScalesEqualSingleOnesAndKeepTheMinimumSize) {
+  const Picture picture = photograph(50, 40, 9);
+  const ImageView image = picture.view();
+  const float scales[] = {1, 4000};
+  for (const char* method : {"fh-knn", "fh-channels"}) {
+    Labels labels[] = {Labels(2000), Labels(2000)};
+    const LabelView views[] = {{labels[0].data(), 50, 40}, {labels[1].data(), 50, 40}};
+    Segmenter({.method = method}, placement()).segment({&image, 1}, views, scales);
+    EXPECT_NE(labels[0], labels[1]);
+    for (int i = 0; i < 2; ++i) {
+      const Segmentation single = segment(picture, {.k = scales[i], .method = method});
+      EXPECT_EQ(labels[i], single.labels) << method;
+      for (int label = 0; label < single.segments; ++label)
+        EXPECT_LE(20, std::ranges::count(single.labels, label)) << method;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace felzen::test
