@@ -12,7 +12,9 @@
   X(fh) \
   X(fh_knn) \
   X(fh_channels) \
-  X(slic)
+  X(slic) \
+  X(ncut) \
+  X(ants)
 // clang-format on
 
 namespace felzen {

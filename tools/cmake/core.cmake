@@ -1,3 +1,12 @@
+# The method ncut is built where these two header-only libraries are found.
+find_package(Eigen3 3.3 QUIET NO_MODULE)
+if(Eigen3_FOUND)
+  find_package(Spectra 1.0 QUIET NO_MODULE)
+endif()
+if(NOT Spectra_FOUND)
+  message(STATUS "felzen: no method ncut, which needs libspectra-dev and libeigen3-dev")
+endif()
+
 # The core library: everything behind include/felzen. It needs only a compiler.
 #
 # `gpu` is ON to compile the .cu files with nvcc, OFF to compile those that also run on the CPU as
@@ -25,6 +34,11 @@ function(felzen_add_core target gpu)
   target_compile_definitions(${target}
     PRIVATE FELZEN_CUDA=$<BOOL:${gpu}> FELZEN_VERSION="${PROJECT_VERSION}")
   target_link_libraries(${target} PRIVATE Threads::Threads)
+  if(Spectra_FOUND)
+    target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:Spectra::Spectra>)
+    set_property(SOURCE ${root}/host/methods/ncut/spectrum.cpp
+                 PROPERTY COMPILE_DEFINITIONS FELZEN_SPECTRA)
+  endif()
   felzen_use_exact_arithmetic(${target})
 endfunction()
 

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+
+#include "cuda/stages/region_graph.hpp"
+#include "host/methods/features/feature_graph.hpp"
+#include "host/methods/features/texture.hpp"
+
+namespace felzen::features {
+
+/// Measures the regions of a label map and their boundaries, on the executor's device.
+class Describer {
+ public:
+  explicit Describer(Executor& executor);
+  ~Describer();
+
+  /// Waits.
+  FeatureGraph describe(const PixelMap<Lab>& image, const TextureMap& texture, const LabelMap& map,
+                        u32 regions);
+
+ private:
+  Executor& executor_;
+  RegionGraphBuilder graph_;
+  std::unique_ptr<PairCounter> contrasts_;
+  Buffer<u64> counts_;
+};
+
+}  // namespace felzen::features
