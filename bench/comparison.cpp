@@ -63,10 +63,9 @@ class Comparison {
 
   /// The first call after `reference` is cleared sets it.
   void add(const std::string& engine, const Options& options, const Placement& placement,
-           Space space) {
+           Space space, int in_flight = 1) {
     std::deque<Station> stations;
-    for (int i = 0; i < placement.gpu_sharers; ++i)
-      stations.emplace_back(photo_, options, placement, space);
+    for (int i = 0; i < in_flight; ++i) stations.emplace_back(photo_, options, placement, space);
     const int rounds = stations.size() > 1 ? 4 : 1;
     Row row{photo_.name, {photo_.width, photo_.height}, engine};
     const auto run = [&] {
@@ -157,7 +156,9 @@ std::vector<Row> compare(const Photo& photo, const Plan& plan) {
   if (device.kind == Device::Kind::cuda) {
     comparison.add(device.name() + ", resident", plan.options, {device}, Space::device);
     comparison.add(device.name() + ", with transfers", plan.options, {device}, Space::pinned);
-    comparison.add(device.name() + ", 4 in flight", plan.options, {device, 0, 4}, Space::device);
+    comparison.add(device.name() + ", 2 in flight", plan.options, {device}, Space::device, 2);
+    comparison.add(device.name() + ", 4 sharing it", plan.options, {device, 0, 4}, Space::device,
+                   4);
   }
   if (plan.peer && plan.options.method == "fh") {
     Options like_opencv = plan.options;

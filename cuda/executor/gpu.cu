@@ -4,6 +4,7 @@
 #include <nvtx3/nvToolsExt.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 #include <string>
 
@@ -25,6 +26,26 @@ int compute_capability(int index) {
   check(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, index));
   check(cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, index));
   return 10 * major + minor;
+}
+
+// Selecting a GPU takes a context on it, with hundreds of megabytes. A thread that has none would
+// be given GPU 0, which on a shared server may be somebody else's.
+bool thread_has_context() {
+  using GetContext = int (*)(void**);
+  static const auto get_context = [] {
+    void* function = nullptr;
+    cudaGetDriverEntryPointByVersion("cuCtxGetCurrent", &function, 12000, cudaEnableDefault,
+                                     nullptr);
+    return reinterpret_cast<GetContext>(function);
+  }();
+  void* context = nullptr;
+  return get_context && get_context(&context) == 0 && context;
+}
+
+std::atomic<int> last_opened_gpu = 0;
+
+void select_a_gpu_in_use() {
+  if (!thread_has_context()) cudaSetDevice(last_opened_gpu);
 }
 
 // Kernel arguments are copied at launch, which makes them the one way to send host bytes that
@@ -108,7 +129,8 @@ class CudaQueue final : public GpuQueue {
 
  private:
   void make_current() {
-    check(cudaGetDevice(&previous_index_));
+    previous_index_ = index_;
+    if (thread_has_context()) check(cudaGetDevice(&previous_index_));
     check(cudaSetDevice(index_));
   }
 
@@ -157,10 +179,12 @@ std::unique_ptr<GpuQueue> GpuQueue::open(int index) {
     throw DeviceError("no GPU " + name + ": " + std::to_string(count) + " visible");
   if (compute_capability(index) < kOldestComputeCapability)
     throw DeviceError(name + " is too old: felzen needs compute capability 7.5");
+  last_opened_gpu = index;
   return std::make_unique<CudaQueue>(index);
 }
 
 void* allocate_for_gpu(std::size_t bytes, bool pinned) {
+  select_a_gpu_in_use();
   void* memory = nullptr;
   const cudaError_t status =
       pinned ? cudaHostAlloc(&memory, bytes, cudaHostAllocPortable) : cudaMalloc(&memory, bytes);
@@ -181,6 +205,7 @@ void* allocate_for_gpu(std::size_t bytes, bool pinned) {
 
 // Both calls wait for work that is still using the memory.
 void free_for_gpu(void* memory, bool pinned) noexcept {
+  select_a_gpu_in_use();
   if (pinned)
     cudaFreeHost(memory);
   else

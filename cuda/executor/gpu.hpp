@@ -23,7 +23,7 @@ class GpuQueue {
   /// Makes the GPU current and orders `stream` after this queue's earlier work, which may still
   /// be using the client's buffers on another stream.
   virtual void begin(Stream stream) = 0;
-  /// Marks the end of the work, and restores the thread's current GPU.
+  /// Marks the end of the work, and restores the thread's current GPU, if it had one.
   virtual void end() noexcept = 0;
   /// Blocks until all work so far is done.
   virtual void wait() = 0;

@@ -21,6 +21,21 @@ struct Extremes {
     greatest = greater(greatest, sample);
     finite &= sample * 0 == 0;
   }
+
+  FELZEN_HD void add_all(const T* samples, u32 count) {
+    T low = least;
+    T high = greatest;
+    T zero_if_finite = 0;
+#ifndef __CUDA_ARCH__
+#pragma omp simd reduction(min : low) reduction(max : high) reduction(+ : zero_if_finite)
+#endif
+    for (std::size_t i = 0; i < count; ++i) {
+      low = samples[i] < low ? samples[i] : low;
+      high = samples[i] > high ? samples[i] : high;
+      zero_if_finite += samples[i] * 0;
+    }
+    *this = {low, high, finite && zero_if_finite == 0};
+  }
 };
 
 // Each index is a run of pixels in raster order, of one of the images.
@@ -44,6 +59,24 @@ struct SurveySpans {
   template <class T>
   FELZEN_HD static void survey(const Source& source, u32 begin, u32 end, Findings& found) {
     Extremes<T> extremes;
+    // Most images are packed and in order, and so one run of samples, which the CPU takes in
+    // vectors.
+    if (!source.may_be_masked() &&
+        source.strides.pixel == source.colours * std::ptrdiff_t{sizeof(T)} &&
+        (source.colours == 1 || source.strides.channel == std::ptrdiff_t{sizeof(T)}) &&
+        source.strides.row == source.strides.pixel * source.width)
+      extremes.add_all(source.address<T>(0, 0, 0) + std::size_t{begin} * source.colours,
+                       (end - begin) * source.colours);
+    if (extremes.least > extremes.greatest || !extremes.finite)
+      extremes = by_pixel<T>(source, begin, end, found);
+    if (extremes.least > extremes.greatest || !extremes.finite) return;
+    atomic::lower(&found.least_order, Findings::order_of(double(extremes.least)));
+    atomic::lower(&found.greatest_order_complement, ~Findings::order_of(double(extremes.greatest)));
+  }
+
+  template <class T>
+  FELZEN_HD static Extremes<T> by_pixel(const Source& source, u32 begin, u32 end, Findings& found) {
+    Extremes<T> extremes;
     int x = int(begin % source.width);
     int y = int(begin / source.width);
     for (u32 pixel = begin; pixel < end; ++pixel) {
@@ -51,16 +84,14 @@ struct SurveySpans {
         for (int c = 0; c < source.colours; ++c) extremes.add(*source.address<T>(x, y, c));
       if (!extremes.finite) {
         atomic::lower(&found.first_bad, u64{pixel});
-        return;
+        break;
       }
       if (++x == source.width) {
         x = 0;
         ++y;
       }
     }
-    if (extremes.least > extremes.greatest) return;
-    atomic::lower(&found.least_order, Findings::order_of(double(extremes.least)));
-    atomic::lower(&found.greatest_order_complement, ~Findings::order_of(double(extremes.greatest)));
+    return extremes;
   }
 };
 

@@ -9,7 +9,7 @@
 namespace felzen {
 namespace {
 
-constexpr std::size_t kChunk = 16384;
+constexpr std::size_t kChunk = 16384;  // Places within one fit 16 bits.
 constexpr std::size_t kSmallestBand = 256;
 constexpr std::size_t kSamplesPerBand = 16;
 constexpr std::size_t kLookAhead = 16;
@@ -57,10 +57,11 @@ FELZEN_VECTORISED void BandedSweep::group_chunk(std::size_t chunk, Edge* spare) 
       band_of[i] += u8(step & -std::size_t{edges[i].key >= first_key_[band_of[i] + step]});
   u32 place[kMostBands] = {};
   for (std::size_t i = 0; i < count; ++i) ++place[band_of[i]];
-  u32* const starts = starts_.data() + chunk * (bands_ + 1);
-  starts[0] = 0;
-  for (std::size_t band = 0; band < bands_; ++band)
-    starts[band + 1] = starts[band] + std::exchange(place[band], starts[band]);
+  u16 start = 0;
+  for (std::size_t band = 0; band < bands_; ++band) {
+    slices_[chunk * bands_ + band] = {start, u16(place[band]), 0};
+    start += u16(std::exchange(place[band], start));
+  }
   for (std::size_t i = 0; i < count; ++i) spare[place[band_of[i]]++] = edges[i];
   std::copy_n(spare, count, edges);
 }
@@ -70,7 +71,7 @@ void BandedSweep::prepare(std::span<Edge> edges, std::size_t most_edges, ThreadP
   chunks_ = divide_up(edges.size(), kChunk);
   choose_bands();
   // Sized for the worst content, so that the next frame of this size allocates nothing.
-  starts_.reserve(divide_up(most_edges, kChunk) * (kMostBands + 1));
+  slices_.reserve(divide_up(most_edges, kChunk) * kMostBands);
   band_.reserve(most_edges + kLookAhead);
   spare_.reserve(most_edges + kLookAhead);
   chunk_spares_.resize(std::max<std::size_t>(chunk_spares_.size(), pool.threads()));
@@ -87,9 +88,10 @@ std::span<Edge> BandedSweep::gather(std::size_t band, Forest forest, Rule rule) 
   Edge* const edges = band_.data();
   std::size_t count = 0;
   for (std::size_t chunk = 0; chunk < chunks_; ++chunk) {
-    const u32* const starts = starts_.data() + chunk * (bands_ + 1) + band;
-    const Edge* const slice = edges_.data() + chunk * kChunk;
-    count = std::copy(slice + starts[0], slice + starts[1], edges + count) - edges;
+    const Slice slice = slices_[chunk * bands_ + band];
+    count = std::copy_n(edges_.data() + chunk * kChunk + slice.start,
+                        Rule::kFreezes ? slice.size : slice.for_size_pass, edges + count) -
+            edges;
   }
   largest_band_ = std::max(largest_band_, count);
   std::fill_n(edges + count, kLookAhead, Edge{});
@@ -106,33 +108,65 @@ std::span<Edge> BandedSweep::gather(std::size_t band, Forest forest, Rule rule) 
   return {edges, kept};
 }
 
+// Returns the weight bits of the heaviest edge that could have joined anything.
 template <class Rule>
-void BandedSweep::sweep_bands(Forest forest, Rule rule) {
-  for (std::size_t band = 0; band < bands_ && !edges_.empty(); ++band) {
-    const std::span<Edge> open = gather(band, forest, rule);
-    const std::span<Edge> sorted =
-        radix_sort(open, spare_.data(), [](const Edge& edge) { return key_bits(edge.key); });
-    if (!Rule::kFreezes)
-      order_ties(sorted, sorted.data() == open.data() ? spare_.data() : band_.data());
-    const Edge* const edges = sorted.data();
-    std::fill_n(sorted.data() + sorted.size(), kLookAhead, Edge{});
-    for (std::size_t i = 0; i < sorted.size(); ++i) {
-      prefetch_ends(forest, edges[i + kLookAhead]);
-      forest.visit(rule, edges[i].a, edges[i].b, key_bits(edges[i].key));
-    }
+std::optional<u32> BandedSweep::sweep_band(std::size_t band, Forest forest, Rule rule) {
+  const std::span<Edge> open = gather(band, forest, rule);
+  if (open.empty()) return {};
+  const std::span<Edge> sorted =
+      radix_sort(open, spare_.data(), [](const Edge& edge) { return key_bits(edge.key); });
+  if (!Rule::kFreezes)
+    order_ties(sorted, sorted.data() == open.data() ? spare_.data() : band_.data());
+  const Edge* const edges = sorted.data();
+  std::fill_n(sorted.data() + sorted.size(), kLookAhead, Edge{});
+  for (std::size_t i = 0; i < sorted.size(); ++i) {
+    prefetch_ends(forest, edges[i + kLookAhead]);
+    forest.visit(rule, edges[i].a, edges[i].b, key_bits(edges[i].key));
+  }
+  return key_bits(sorted.back().key);
+}
+
+FELZEN_VECTORISED void BandedSweep::main_pass(std::span<Node> nodes, MainRule rule) {
+  // No component admits more than this, which at a small k ends the pass early.
+  u32 heaviest = 0;
+  for (const Node& node : nodes) heaviest = std::max(heaviest, node.internal);
+  for (std::size_t band = 0; band < bands_; ++band) {
+    if (key_weight(first_key_[band]) > rule.threshold(heaviest, 1)) return;
+    heaviest = std::max(heaviest, sweep_band(band, Forest{nodes.data()}, rule).value_or(0));
   }
 }
 
-FELZEN_VECTORISED void BandedSweep::sweep(Forest forest, MainRule rule) {
-  sweep_bands(forest, rule);
+// Few edges touch a small component. They are picked out in the order in which the tiles made
+// them, which keeps their nodes in cache, and by swapping, which keeps the rest for other scales.
+FELZEN_VECTORISED void BandedSweep::pick_for_size_pass(std::size_t chunk,
+                                                       std::span<const Node> nodes) {
+  for (Slice& slice : std::span(&slices_[chunk * bands_], bands_)) {
+    Edge* const edges = edges_.data() + chunk * kChunk + slice.start;
+    u32 picked = 0;
+    for (u32 i = 0; i < slice.size; ++i) {
+      if (nodes[edges[i].a].internal == nodes[edges[i].b].internal) continue;
+      if (picked != i) std::swap(edges[picked], edges[i]);
+      ++picked;
+    }
+    slice.for_size_pass = u16(picked);
+  }
 }
 
-FELZEN_VECTORISED void BandedSweep::sweep(Forest forest, SizeRule rule) {
-  if (rule.min_size > 1) sweep_bands(forest, rule);
+FELZEN_VECTORISED void BandedSweep::size_pass(std::span<Node> nodes, SizeRule rule,
+                                              ThreadPool& pool) {
+  if (rule.min_size <= 1) return;
+  // Internal differences are no longer needed. Each node's now names its root, if that is small.
+  const Forest forest{nodes.data()};
+  for (u32 node = 0; node < nodes.size(); ++node) {
+    const u32 root = forest.find(node);
+    nodes[node].internal = select(rule.seeks(nodes[root]), root, kNone);
+  }
+  pool.run(chunks_, [&](std::size_t chunk, int /*worker*/) { pick_for_size_pass(chunk, nodes); });
+  for (std::size_t band = 0; band < bands_; ++band) sweep_band(band, forest, rule);
 }
 
 std::size_t BandedSweep::bytes() const {
-  std::size_t total = starts_.bytes() + 2 * largest_band_ * sizeof(Edge);
+  std::size_t total = slices_.bytes() + 2 * largest_band_ * sizeof(Edge);
   for (const Buffer<Edge>& spare : chunk_spares_) total += spare.bytes();
   return total;
 }

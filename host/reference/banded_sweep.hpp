@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -19,26 +20,35 @@ class BandedSweep {
  public:
   /// Reorders `edges`, which must outlive the sweeps.
   void prepare(std::span<Edge> edges, std::size_t most_edges, ThreadPool& pool);
-  void sweep(Forest forest, MainRule rule);
-  void sweep(Forest forest, SizeRule rule);
+  void main_pass(std::span<Node> nodes, MainRule rule);
+  /// Leaves the internal differences undefined.
+  void size_pass(std::span<Node> nodes, SizeRule rule, ThreadPool& pool);
 
   std::size_t bytes() const;
 
  private:
   static constexpr std::size_t kMostBands = 64;
 
+  /// One band's edges within a chunk of the list.
+  struct Slice {
+    u16 start;
+    u16 size;
+    u16 for_size_pass;  ///< How many, from the start, touch a small component.
+  };
+
   void choose_bands();
   void group_chunk(std::size_t chunk, Edge* spare);
   template <class Rule>
   std::span<Edge> gather(std::size_t band, Forest forest, Rule rule);
   template <class Rule>
-  void sweep_bands(Forest forest, Rule rule);
+  std::optional<u32> sweep_band(std::size_t band, Forest forest, Rule rule);
+  void pick_for_size_pass(std::size_t chunk, std::span<const Node> nodes);
 
   std::span<Edge> edges_;
   std::size_t bands_ = 0;
   std::size_t chunks_ = 0;
   EdgeKey first_key_[kMostBands] = {};
-  Buffer<u32> starts_;  ///< Per chunk: where each band starts, then the chunk's length.
+  Buffer<Slice> slices_;
   Buffer<Edge> band_;
   Buffer<Edge> spare_;
   std::size_t largest_band_ = 0;

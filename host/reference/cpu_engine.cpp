@@ -50,7 +50,7 @@ class Worker {
     });
     for (std::size_t scale = 0; scale < scales; ++scale) {
       const std::span<Node> nodes = scale + 1 < scales ? copy_nodes(source) : graph_.nodes();
-      sweep(nodes, job.scales[scale], options, executor);
+      sweep(nodes, job.scales[scale], options.min_size, pool, executor);
       in_stage(executor, "numbering", [&] {
         job.counts[image * scales + scale] = number_labels(nodes, labels.back(), source.pixels(),
                                                            options.start_label, labels[scale]);
@@ -65,7 +65,7 @@ class Worker {
     const std::span<Edge> edges = graph_.add_edges(job.edges.size());
     for (std::size_t i = 0; i < edges.size(); ++i) edges[i] = keyed(job.edges[i], u32(i));
     sweep_.prepare(edges, edges.size(), executor.pool());
-    sweep(graph_.nodes(), options.k, options, &executor);
+    sweep(graph_.nodes(), options.k, options.min_size, executor.pool(), &executor);
     for (u32 node = 0; node < job.nodes; ++node) job.labels[node] = i32(node);
     *job.count =
         number_labels(graph_.nodes(), job.labels, job.nodes, options.start_label, job.labels);
@@ -112,10 +112,9 @@ class Worker {
     return {node_copy_.data(), nodes.size()};
   }
 
-  void sweep(std::span<Node> nodes, float k, const Options& options, Executor* executor) {
-    const Forest forest{nodes.data()};
-    in_stage(executor, "main pass", [&] { sweep_.sweep(forest, MainRule{k}); });
-    in_stage(executor, "size pass", [&] { sweep_.sweep(forest, SizeRule{u32(options.min_size)}); });
+  void sweep(std::span<Node> nodes, float k, u32 min_size, ThreadPool& pool, Executor* executor) {
+    in_stage(executor, "main pass", [&] { sweep_.main_pass(nodes, MainRule{k}); });
+    in_stage(executor, "size pass", [&] { sweep_.size_pass(nodes, SizeRule{min_size}, pool); });
   }
 
   RowBlur rows_;

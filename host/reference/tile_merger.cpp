@@ -14,12 +14,30 @@ FELZEN_VECTORISED void TileMerger::sweep(const Tile& tile, std::span<const CellE
     for (int cell = tile.cell(0, y), end = cell + tile.width; cell < end; ++cell)
       nodes[cell] = Node::root(!weights_.masked(cell));
   const Forest forest{nodes};
-  for (const CellEdge edge : edges) {
-    const u32 a = forest.find(edge.a);
-    const u32 b = forest.find(edge.b);
-    if (a == b || forest.try_join(rule, a, b, edge.weight())) continue;
-    nodes[a].internal |= Node::kFrozen;
-    nodes[b].internal |= Node::kFrozen;
+  // Looking up a batch first lets its loads overlap, and drops the edges that change nothing
+  // without a mispredicted branch for each.
+  constexpr std::size_t kBatch = 128;
+  for (std::size_t first = 0; first < edges.size(); first += kBatch) {
+    CellEdge open[kBatch + 1];
+    std::size_t count = 0;
+    for (const CellEdge edge : edges.subspan(first, std::min(kBatch, edges.size() - first))) {
+      const u32 a = forest.parent(forest.parent(forest.parent(edge.a)));
+      const u32 b = forest.parent(forest.parent(forest.parent(edge.b)));
+      open[count] = {u16(a), u16(b), edge.order};
+      count += (a != b) & !(nodes[a].frozen() & nodes[b].frozen());
+    }
+    for (const CellEdge edge : std::span(open, count)) {
+      u32 a = edge.a;
+      u32 b = edge.b;
+      if (!(nodes[a].is_root() & nodes[b].is_root())) [[unlikely]] {
+        a = forest.find(a);
+        b = forest.find(b);
+        if (a == b) continue;
+      }
+      if (forest.try_join(rule, a, b, edge.weight())) continue;
+      nodes[a].internal |= Node::kFrozen;
+      nodes[b].internal |= Node::kFrozen;
+    }
   }
 }
 

@@ -140,6 +140,17 @@ std::size_t branches_taken() { return device.branches_taken; }
 using emulator::device;
 using emulator::Lock;
 
+// The one driver function in use reports the thread's context, and here each has one.
+cudaError_t cudaGetDriverEntryPointByVersion(const char* /*symbol*/, void** function,
+                                             unsigned /*version*/, unsigned long long /*flags*/,
+                                             std::nullptr_t /*status*/) {
+  *function = reinterpret_cast<void*>(+[](void** context) {
+    *context = &device;
+    return 0;
+  });
+  return cudaSuccess;
+}
+
 cudaError_t cudaGetDeviceCount(int* count) {
   *count = 1;
   return cudaSuccess;

@@ -46,6 +46,7 @@ enum cudaDeviceAttr {
 enum cudaMemoryType { cudaMemoryTypeUnregistered, cudaMemoryTypeHost, cudaMemoryTypeDevice };
 // Flags that felzen passes in one way only.
 enum {
+  cudaEnableDefault,
   cudaEventDisableTiming,
   cudaGraphCondAssignDefault,
   cudaGraphCondTypeIf,
@@ -104,6 +105,8 @@ inline cudaError_t cudaGetLastError() { return cudaSuccess; }
 inline const char* cudaGetErrorName(cudaError_t /*error*/) { return "cudaErrorEmulated"; }
 inline const char* cudaGetErrorString(cudaError_t /*error*/) { return "emulated failure"; }
 
+cudaError_t cudaGetDriverEntryPointByVersion(const char* symbol, void** function, unsigned version,
+                                             unsigned long long flags, std::nullptr_t status);
 cudaError_t cudaGetDeviceCount(int* count);
 cudaError_t cudaGetDevice(int* device);
 cudaError_t cudaSetDevice(int device);
