@@ -115,7 +115,7 @@ struct Trees {
     const u32 size = state.nodes[x].size() + tally.size;
     if constexpr (Rule::kFreezes) {
       // If the heaviest passes the tightest threshold that could arise, all pass.
-      const float heaviest = bit_cast<float>(tally.heaviest);
+      const auto heaviest = bit_cast<float>(tally.heaviest);
       if (heaviest > rule.threshold(key_bits(state.best[x]), size)) {
         // Buckets narrower than the slack are always safe inside; the pool may allow fewer.
         const float wanted = (heaviest - key_weight(state.best[x])) / rule.slack(size) + 3;

@@ -28,8 +28,7 @@ std::vector<Adjacency> AdjacencyFinder::find(const i32* labels, int width, int h
     for_each_border(executor_, {labels, width, height}, CountBorder{table});
   });
   std::vector<PairSlot> pairs = executor_.fetch(resident.data(), resident.size());
-  std::sort(pairs.begin(), pairs.end(),
-            [](const PairSlot& a, const PairSlot& b) { return a.key_plus_one < b.key_plus_one; });
+  std::ranges::sort(pairs, {}, &PairSlot::key_plus_one);
   std::vector<Adjacency> result;
   result.reserve(pairs.size());
   for (const PairSlot& pair : pairs)

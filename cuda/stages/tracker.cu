@@ -121,9 +121,9 @@ void Tracker::assign_ids(const std::vector<u32>& predecessors) {
       // After a wrap, a segment that has lasted may still hold the id.
       if (wrapped_ && in_use.size() != old_ids.size()) {
         in_use = old_ids;
-        std::sort(in_use.begin(), in_use.end());
+        std::ranges::sort(in_use);
       }
-      if (!std::binary_search(in_use.begin(), in_use.end(), next_id_++)) return next_id_ - 1;
+      if (!std::ranges::binary_search(in_use, next_id_++)) return next_id_ - 1;
     }
   };
   ids_.clear();

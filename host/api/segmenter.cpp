@@ -42,8 +42,8 @@ void check_shapes(std::span<const ImageView> images, std::span<const LabelView> 
 
 class Segmenter::Impl {
  public:
-  Impl(const Options& initial, const Placement& placement)
-      : options(initial), executor(placement) {}
+  Impl(Options initial, const Placement& placement)
+      : options(std::move(initial)), executor(placement) {}
 
   void enqueue(std::span<const ImageView> images, std::span<const LabelView> labels,
                std::span<const float> scales, Stream stream) {

@@ -184,6 +184,21 @@ def test_lists_as_people_save_them(felzen, photos, text):
     assert np.array_equal(np.load("out/y/a.png.npy"), felzen.labels("in/y/a.png"))
 
 
+def test_shards_divide_names_the_same_in_every_release(felzen):
+    os.mkdir("in")
+    for name in "abcdefgh":
+        Path(f"in/{name}.pgm").write_bytes(b"P5 1 1 255 x")
+    felzen("batch", "in", "-o", "out", "--shard", "1/3")
+
+    def shard_of(name):
+        fnv = 0xCBF29CE484222325
+        for byte in name.encode():
+            fnv = (fnv ^ byte) * 0x100000001B3 % 2**64
+        return (fnv * 0x9E3779B97F4A7C15 % 2**64 >> 32) * 3 >> 32
+
+    assert outputs() == [f"{name}.pgm.png" for name in "abcdefgh" if shard_of(f"{name}.pgm") == 1]
+
+
 def test_no_input_is_overwritten(felzen, photos):
     for name in ("in/a.jpg", "in/a.jpg.png", "in/sub/b.jpg", "in/sub/sub/c.jpg"):
         save(photos(), name)

@@ -11,9 +11,11 @@ TEST(HostExecutor, MatchesTheOracleOnMixedBatches) {
     Random random(seed);
     const Options options = random_options(random);
     std::vector<Picture> pictures(random.between(1, 3));
-    std::vector<ImageView> images;
-    for (Picture& picture : pictures)
-      images.push_back((picture = random_picture(random, 70)).view());
+    std::vector<ImageView> images(pictures.size());
+    for (std::size_t i = 0; i < images.size(); ++i) {
+      pictures[i] = random_picture(random, 70);
+      images[i] = pictures[i].view();
+    }
     const HostRun run{random.between(1, 3), {.grid_rounds = u32(random.between(0, 5))}};
     const Flooded flooded = flood_on_host(images, options, run);
     for (std::size_t i = 0; i < images.size(); ++i)

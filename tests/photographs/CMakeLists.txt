@@ -1,9 +1,15 @@
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+add_library(felzen_expected_labels OBJECT expected_labels.cpp)
+target_compile_definitions(felzen_expected_labels PRIVATE FELZEN_DATA_DIR="${FELZEN_DATA_DIR}")
+target_link_libraries(felzen_expected_labels PUBLIC felzen_io OpenSSL::Crypto GTest::gtest_main)
+
 add_executable(felzen_photograph_tests expected_labels_test.cpp)
-target_compile_definitions(felzen_photograph_tests PRIVATE FELZEN_DATA_DIR="${FELZEN_DATA_DIR}")
-target_link_libraries(felzen_photograph_tests
-  felzen_host_flood felzen_io OpenSSL::Crypto GTest::gtest_main)
+target_link_libraries(felzen_photograph_tests felzen_expected_labels felzen_host_flood)
 gtest_discover_tests(felzen_photograph_tests DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 1800)
+
+add_executable(felzen_emulated_photograph_tests emulated_test.cpp)
+target_link_libraries(felzen_emulated_photograph_tests felzen_expected_labels felzen_emulated)
+gtest_discover_tests(felzen_emulated_photograph_tests DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 1800)
 
 if(FELZEN_OPENCV_XIMGPROC)
   add_executable(felzen_opencv_tests opencv_test.cpp)

@@ -45,7 +45,7 @@ struct Picture {
 
 /// A packed picture of `sample(x, y, channel)`.
 template <class T = std::uint8_t, class Sample>
-Picture paint(int width, int height, int channels, Sample sample) {
+Picture paint(int width, int height, int channels, const Sample& sample) {
   Picture picture{{.width = width, .height = height, .channels = channels}};
   for (int type = 0; type <= int(SampleType::f64); ++type)
     if (visit_sample_type(SampleType(type),

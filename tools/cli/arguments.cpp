@@ -16,8 +16,8 @@ namespace {
 
 std::optional<double> to_number(std::string_view text) {
   double number = 0;
-  const char* const end = text.data() + text.size();
-  const auto parsed = std::from_chars(text.data(), end, number);
+  const char* const end = text.end();
+  const auto parsed = std::from_chars(text.begin(), end, number);
   return parsed.ec == std::errc() && parsed.ptr == end ? std::optional(number) : std::nullopt;
 }
 

@@ -83,6 +83,7 @@ void run(const BenchArguments& arguments) {
                          arguments.seconds, arguments.no_peer ? nullptr : find_peer()};
   const std::vector<bench::Size> sizes = parse_sizes(arguments.sizes);
   std::vector<bench::Photo> photos;
+  photos.reserve(arguments.images.size() + 1);
   for (const std::string& path : arguments.images)
     photos.push_back(bench::Photo::of(path, io::read_image(path).view));
   if (photos.empty()) photos.push_back(bench::Photo::of("sample", built_in_sample().view));

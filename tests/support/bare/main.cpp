@@ -1,6 +1,6 @@
-#include <gtest/gtest.h>
-
 #include <exception>
+
+#include "tests/support/bare/gtest/gtest.h"
 
 int main() {
   int counts[3] = {};

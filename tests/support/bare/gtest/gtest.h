@@ -1,6 +1,7 @@
 // Enough of GoogleTest to run tests/library on a GPU host that has only a compiler.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <iostream>
 #include <sstream>
