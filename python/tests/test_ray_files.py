@@ -12,6 +12,7 @@ import tifffile
 from PIL import Image, ImageOps
 
 from felzen.ray import segment_files
+from felzen.ray._driver import _plan
 from felzen.ray._reading import read_picture
 from felzen.ray._writing import write_labels
 
@@ -117,3 +118,20 @@ def test_bad_jobs_are_refused_before_a_cluster_starts(tmp_path, monkeypatch):
             segment_files(images, output, **options)
     with pytest.raises(FileNotFoundError):
         segment_files(tmp_path / "absent", out)
+
+
+def test_one_actor_per_gpu_or_else_per_cpu(monkeypatch):
+    nodes = [
+        {"Alive": True, "Resources": {"CPU": 4}},
+        {"Alive": True, "Resources": {"CPU": 24, "GPU": 4}},
+        {"Alive": False, "Resources": {"CPU": 8, "GPU": 8}},
+    ]
+    monkeypatch.setattr("ray.is_initialized", lambda: True)
+    monkeypatch.setattr("ray.nodes", lambda: nodes)
+    monkeypatch.setattr("felzen._core.built_with_cuda", True)
+    assert _plan("auto", None, None) == (1, 6, 4)
+    assert _plan("cpu", None, 2) == (0, 2, 14)
+    del nodes[1]
+    assert _plan("auto", None, None) == (0, 1, 4)
+    with pytest.raises(felzen.DeviceError, match="no GPU"):
+        _plan("cuda", None, None)

@@ -69,7 +69,7 @@ def test_types_with_an_evident_range(image):
 
 def test_a_narrow_range_warns_the_caller_and_auto_mends_it(image):
     image[0, :2, 0] = 0, 255
-    twelve_bit = image * np.uint16(16)
+    twelve_bit = image.astype(np.uint16) * 16
     with pytest.warns(felzen.RangeWarning, match="0..4080") as caught:
         felzen.segment(twelve_bit)
         felzen.Segmenter()([image, twelve_bit])
