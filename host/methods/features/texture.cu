@@ -107,7 +107,7 @@ struct Pass : Filter {
       sums.odd[lane] = 0 * centre[lane];
     }
     for (int i = 1; i <= radius; ++i) {
-      asm volatile("");  // Stops GCC from fusing two taps into a loop that it cannot vectorise.
+      FELZEN_KEEP_TURNS_APART;
       const float* const low = at(-i);
       const float* const high = at(i);
       const float cosine = axis[2 * i];

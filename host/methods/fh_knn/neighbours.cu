@@ -49,14 +49,13 @@ struct SearchJob {
 template <int kLanes>
 struct Search : SearchJob {
   // Candidates are measured in batches, and those that some lane wants are then sorted in.
-  static constexpr int kBatch = kLanes == 1 ? 1 : 32;
+  static constexpr int kBatch = kLanes == 1 ? 1 : 16;
 
-  struct State {
+  struct alignas(sizeof(Key) * kLanes) State {
     Key best[kNeighbours][kLanes];
     u32 waiting[kBatch][kLanes];
     float own[kColours][kLanes];
-    u32 limit[kLanes];   ///< The bits of the tenth squared distance. 0 where the lane is masked.
-    u32 wanted[kLanes];  ///< A bit per waiting candidate.
+    u32 limit[kLanes];  ///< The bits of the tenth squared distance. 0 where the lane is masked.
     i32 first_pixel[kBatch];
     int count;
     int x;
@@ -70,7 +69,7 @@ struct Search : SearchJob {
   }
 
   FELZEN_HD void operator()(std::size_t index) const {
-    State state;
+    State state{};
     start(state, int(u32(index) % per_row()) * kLanes, int(u32(index) / per_row()));
     const int left = -(state.x + kLanes - 1);
     const int right = image.width - 1 - state.x;
@@ -85,12 +84,10 @@ struct Search : SearchJob {
       while (spatial(r, half) > reach) --half;
       for (int side = -r; side <= r; side += 2 * r) {
         if (side >= up && side <= down)
-          for (int dx = greater(-half, left); dx <= lesser(half, right); ++dx)
-            offer(state, dx, side);
+          offer_line<true>(state, side, greater(-half, left), lesser(half, right));
         const int inner = lesser(half, r - 1);
         if (side >= left && side <= right)
-          for (int dy = greater(-inner, up); dy <= lesser(inner, down); ++dy)
-            offer(state, side, dy);
+          offer_line<false>(state, side, greater(-inner, up), lesser(inner, down));
       }
       if (state.count && r > 1) sort_in(state);
     }
@@ -99,7 +96,6 @@ struct Search : SearchJob {
   }
 
   FELZEN_HD void start(State& state, int x, int y) const {
-    state.count = 0;
     state.x = x;
     state.y = y;
     const float* const own = image.row(y) + x;
@@ -109,7 +105,6 @@ struct Search : SearchJob {
       for (int c = 0; c < kColours; ++c) state.own[c][lane] = own[c * image.pitch() + lane];
       FELZEN_UNROLL_ALWAYS
       for (int rank = 0; rank < kNeighbours; ++rank) state.best[rank][lane] = kNoNeighbour;
-      state.wanted[lane] = 0;
       state.limit[lane] = is_masked(own[lane]) ? 0 : kInfiniteBits;
     }
   }
@@ -121,29 +116,49 @@ struct Search : SearchJob {
     return bit_cast<float>(bits);
   }
 
-  FELZEN_HD void offer(State& state, int dx, int dy) const {
-    const float* const other = image.row(state.y + dy) + state.x + dx;
-    const float apart = spatial(dx, dy);
-    const int slot = kBatch == 1 ? 0 : state.count;
-    const u32 bit = 1u << slot;
-    FELZEN_SIMD
-    for (int lane = 0; lane < kLanes; ++lane) {
-      float sum = apart;
-      FELZEN_UNROLL_ALWAYS
-      for (int c = 0; c < kColours; ++c)
-        sum = add_squared_difference(sum, state.own[c][lane], other[c * image.pitch() + lane]);
-      const u32 bits = bit_cast<u32>(sum);  // NaN orders above infinity.
-      state.waiting[slot][lane] = bits;
-      state.wanted[lane] |= bits <= state.limit[lane] ? bit : 0;
+  // The candidates from `first` to `last` along a row or a column, which is `side` pixels away.
+  template <bool kRow>
+  FELZEN_HD void offer_line(State& state, int side, int first, int last) const {
+    while (first <= last) {
+      const int count = lesser(last - first + 1, kBatch - state.count);
+      measure<kRow>(state, side, first, count);
+      first += count;
+      state.count += count;
+      if (state.count == kBatch) sort_in(state);
     }
-    state.first_pixel[slot] = (state.y + dy) * image.width + state.x + dx;
-    if (++state.count == kBatch) sort_in(state);
+  }
+
+  template <bool kRow>
+  FELZEN_HD void measure(State& state, int side, int first, int count) const {
+    const int x = state.x + (kRow ? first : side);
+    const int y = state.y + (kRow ? side : first);
+    const int first_slot = kBatch == 1 ? 0 : state.count;
+    for (int i = 0; i < (kBatch == 1 ? 1 : count); ++i) {
+      FELZEN_KEEP_TURNS_APART;
+      const float* const other = kRow ? image.row(y) + x + i : image.row(y + i) + x;
+      const float apart = spatial(side, first + i);
+      const int slot = first_slot + i;
+      FELZEN_SIMD
+      for (int lane = 0; lane < kLanes; ++lane) {
+        float sum = apart;
+        FELZEN_UNROLL_ALWAYS
+        for (int c = 0; c < kColours; ++c)
+          sum = add_squared_difference(sum, state.own[c][lane], other[c * image.pitch() + lane]);
+        state.waiting[slot][lane] = bit_cast<u32>(sum);  // NaN orders above infinity.
+      }
+      state.first_pixel[slot] = y * image.width + x + i * (kRow ? 1 : image.width);
+    }
   }
 
   FELZEN_HD static void sort_in(State& state) {
-    u32 wanted = 0;
+    u32 wanted = 0;  // A bit per slot.
     FELZEN_SIMD_REDUCE(| : wanted)
-    for (int lane = 0; lane < kLanes; ++lane) wanted |= state.wanted[lane];
+    for (int lane = 0; lane < kLanes; ++lane) {
+      FELZEN_UNROLL_ALWAYS
+      for (int slot = 0; slot < kBatch; ++slot)
+        wanted |= 1u << slot & -u32{state.waiting[slot][lane] <= state.limit[lane]};
+    }
+    wanted &= kNone >> (32 - state.count);
     for (; wanted; wanted &= wanted - 1) {
       const int slot = kBatch == 1 ? 0 : std::countr_zero(wanted);
       FELZEN_SIMD
@@ -161,7 +176,6 @@ struct Search : SearchJob {
     state.count = 0;
     FELZEN_SIMD
     for (int lane = 0; lane < kLanes; ++lane) {
-      state.wanted[lane] = 0;
       state.limit[lane] = lesser(state.limit[lane], u32(state.best[kNeighbours - 1][lane] >> 32));
     }
   }
@@ -188,11 +202,15 @@ struct ChooseEdges {
   FELZEN_HD void operator()(std::size_t pixel) const {
     u32 bits = 0;
     u32 count = 0;
+    const Key* const tenth = &lists.at(0, kNeighbours - 1);
+    FELZEN_UNROLL_ALWAYS
     for (int rank = 0; rank < kNeighbours; ++rank) {
       const Key key = lists.at(pixel, rank);
-      const u32 other = u32(key);
-      const bool listed_back = (key - other + Key(pixel)) <= lists.at(other, kNeighbours - 1);
-      const u32 owns = (key < kNoNeighbour) & ((other > pixel) | !listed_back);
+      const Key other = key & kNone;
+      // Signs in place of comparisons, so that the loop over pixels vectorises.
+      const Key not_listed_back = tenth[other] - (key - other + Key(pixel));
+      const Key earlier = Key(pixel) - other;
+      const auto owns = u32(u64((key - kNoNeighbour) & (earlier | not_listed_back)) >> 63);
       bits |= owns << rank;
       count += owns;
     }
@@ -246,11 +264,12 @@ std::span<const WeightedEdge> NeighbourGraph::edges(const NeighbourLists& lists)
   const Executor::Stage stage(executor_, "edges");
   u32* const places = places_.reserve(lists.pixels + 1);
   executor_.fill_bytes(places + lists.pixels, 0, 1);
-  for_each(executor_, lists.pixels, ChooseEdges{lists, owned_.reserve(lists.pixels), places}, 4);
+  for_each_vectorised(executor_, lists.pixels,
+                      ChooseEdges{lists, owned_.reserve(lists.pixels), places}, 4);
   exclusive_scan(executor_, places, lists.pixels + 1, scan_.reserve(lists.pixels + 1));
   const u32 count = executor_.fetch(places + lists.pixels);
-  for_each(executor_, lists.pixels, ListEdges{lists, owned_.data(), places, edges_.reserve(count)},
-           4);
+  for_each_vectorised(executor_, lists.pixels,
+                      ListEdges{lists, owned_.data(), places, edges_.reserve(count)}, 4);
   return {edges_.data(), count};
 }
 

@@ -19,8 +19,12 @@
 #ifdef __CUDACC__
 #define FELZEN_UNROLL_ALWAYS FELZEN_UNROLL
 #else
-#define FELZEN_UNROLL_ALWAYS FELZEN_PRAGMA(GCC unroll 16)
+#define FELZEN_UNROLL_ALWAYS FELZEN_PRAGMA(GCC unroll 32)
 #endif
+
+// In a loop around one over lanes: stops GCC from fusing turns into a loop that it cannot
+// vectorise.
+#define FELZEN_KEEP_TURNS_APART asm volatile("")
 
 namespace felzen {
 
