@@ -49,6 +49,7 @@ add_test(NAME package.InstallsAndIsFound COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/pac
          ${PROJECT_BINARY_DIR} "${CMAKE_CXX_FLAGS}")
 if(FELZEN_CLI)
   add_subdirectory(io)
+  add_subdirectory(eval)
   add_subdirectory(photographs)
   add_subdirectory(cli)
 endif()

@@ -1,0 +1,3 @@
+add_executable(felzen_eval_tests matching_test.cpp regions_test.cpp)
+target_link_libraries(felzen_eval_tests PRIVATE felzen_eval GTest::gtest_main)
+gtest_discover_tests(felzen_eval_tests DISCOVERY_TIMEOUT 60)
