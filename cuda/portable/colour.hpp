@@ -43,6 +43,7 @@ struct Lab {
     const float r = linear(red);
     const float g = linear(green);
     const float b = linear(blue);
+    // NOLINTNEXTLINE(modernize-use-std-numbers): only near log10(e) by chance.
     const float x = compressed(0.433953f * r + 0.376219f * g + 0.189828f * b);
     const float y = compressed(0.212671f * r + 0.715160f * g + 0.072169f * b);
     const float z = compressed(0.017758f * r + 0.109477f * g + 0.872765f * b);

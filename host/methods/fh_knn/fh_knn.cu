@@ -74,7 +74,7 @@ MethodEntry fh_knn_method() {  // NOLINT(misc-use-internal-linkage): the registr
                            .default_value = "off",
                            .words = {"off", "on"}}},
            .scale = "k",
-           .scale_sweep = {100, 200, 300, 450, 600, 800, 1100, 1500, 2200, 3200}},
+           .scale_sweep = {60, 100, 150, 200, 250, 300, 375, 450, 600, 900}},
           make_instance<FhKnn>};
 }
 

@@ -62,7 +62,7 @@ struct OpenEdges : Segments {
           continue;
         const std::size_t neighbour = pixel + step_y(direction) * map.width + step_x(direction);
         const i32 other = map.labels[neighbour];
-        if (other == own || other < 0 || !(small || areas[other] < min_size)) continue;
+        if (other == own || other < 0 || (!small && areas[other] >= min_size)) continue;
         if (edges) edges[next] = {own, other, lifted_weight(pixel, neighbour)};
         ++next;
       }
