@@ -10,7 +10,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 METRICS = {"f": "F", "covering": "Covering", "pri": "PRI", "voi": "VoI"}
 # Rows after the methods' own: a title, and its arguments to `felzen eval`.
-RECIPES: dict[str, list[str]] = {}
+RECIPES: dict[str, list[str]] = {"ants, without ants": ["--method", "ants", "--ants", "off"]}
 
 
 def evaluate(felzen: Path, arguments: list[str]) -> str:

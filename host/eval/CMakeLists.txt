@@ -13,8 +13,5 @@ target_link_libraries(felzen_eval
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 
 # matio brings HDF5, which would slow every start, so it is loaded only for .mat files.
-add_library(felzen_matio MODULE files/matio_module.cpp)
-set_target_properties(felzen_matio PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
-target_link_libraries(felzen_matio PRIVATE felzen_headers PkgConfig::FELZEN_MATIO)
+felzen_add_module(felzen_matio SOURCES files/matio_module.cpp LIBRARIES PkgConfig::FELZEN_MATIO)
 add_dependencies(felzen_eval felzen_matio)
-install(TARGETS felzen_matio DESTINATION ${CMAKE_INSTALL_LIBDIR}/felzen)

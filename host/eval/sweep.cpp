@@ -16,11 +16,11 @@ namespace {
 
 constexpr std::size_t kMaxSettings = 10'000;
 
-Value parse_value(std::string_view text) {
+Value parse_value(const std::string& text) {
   double number = 0;
   const char* const end = text.data() + text.size();
   const auto parsed = std::from_chars(text.data(), end, number);
-  return parsed.ec == std::errc() && parsed.ptr == end ? Value(number) : Value(std::string(text));
+  return parsed.ec == std::errc() && parsed.ptr == end ? Value(number) : Value(text);
 }
 
 double number_for(const std::string& name, const Value& value) {

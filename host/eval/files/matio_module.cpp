@@ -42,6 +42,7 @@ LabelImage from_columns(const matvar_t& matrix) {
         if (value != std::floor(value) || value < Limits::min() || value > Limits::max())
           throw Error("holds labels that are not 32-bit whole numbers");
       }
+      // NOLINTNEXTLINE(bugprone-signed-char-misuse): int8 labels are signed numbers.
       image.labels[y * width + x] = std::int32_t(sample);
     }
   }
