@@ -38,20 +38,17 @@ int outweighed_sides(const Square& square, const u16* corner, int pitch) {
 
 // Appends the cells whose edge in one direction stays within the tile and is worth listing.
 template <int kDirection>
-u16* list_direction(const TileWeights& weights, const Tile& tile, const u16* component,
-                    const u8* marks, u16* __restrict out) {
-  constexpr int kDy = step_y(kDirection);
-  const u32* const plane = weights.plane(kDirection);
+u16* list_direction(const Tile& tile, const u16* component, const u8* marks, u16* __restrict out) {
   const int pitch = tile.pitch();
-  const int offset = tile.offset(kDirection);
-  const int count = tile.width - step_x(kDirection);
-  for (int y = std::max(0, -kDy); y < tile.height - std::max(0, kDy); ++y) {
-    const int first = tile.cell(0, y);
-    u8 kept[Tile::kLongestSide];
+  const u16* const other = component + tile.offset(kDirection);
+  const int end = tile.cell(tile.width, tile.height - 1);
+  for (int first = tile.cell(0, 0); first < end; first += kCellsAtOnce) {
+    const int count = std::min(kCellsAtOnce, end - first);
+    u8 kept[kCellsAtOnce];
     for (int i = 0; i < count; ++i) {
       const int cell = first + i;
-      kept[i] = !marked<kDirection>(marks, cell, pitch) & (plane[cell] != kAbsentWeight) &
-                (component[cell] != component[cell + offset]);
+      kept[i] = !marked<kDirection>(marks, cell, pitch) & (component[cell] != other[cell]) &
+                (std::max(component[cell], other[cell]) != TileComponents::kNoComponent);
     }
 #pragma GCC unroll 4
     for (int i = 0; i < count; ++i) {
@@ -70,11 +67,11 @@ FELZEN_VECTORISED void list_inner(const TileWeights& weights, const Tile& tile,
                            [component, pitch = tile.pitch()](const Square& square, int cell) {
                              return outweighed_sides(square, component + cell, pitch);
                            });
-  cells[1] = list_direction<0>(weights, tile, component, marks, cells[0]);
-  cells[2] = list_direction<1>(weights, tile, component, marks, cells[1]);
+  cells[1] = list_direction<0>(tile, component, marks, cells[0]);
+  cells[2] = list_direction<1>(tile, component, marks, cells[1]);
   if (!kDiagonals) return;
-  cells[3] = list_direction<2>(weights, tile, component, marks, cells[2]);
-  cells[4] = list_direction<3>(weights, tile, component, marks, cells[3]);
+  cells[3] = list_direction<2>(tile, component, marks, cells[2]);
+  cells[4] = list_direction<3>(tile, component, marks, cells[3]);
 }
 
 Edge* list_leaving(const TileWeights& weights, const Tile& tile, TileComponents components,

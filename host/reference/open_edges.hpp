@@ -11,6 +11,7 @@ namespace felzen {
 
 /// A tile's components: each own cell's number within the tile, and the graph's number for 0.
 struct TileComponents {
+  static constexpr u16 kNoComponent = 0xffff;  ///< For the ring and for masked pixels.
   const u16* of_cell;
   u32 first_node;
 };

@@ -94,6 +94,11 @@ FELZEN_VECTORISED void load_levels(const Source& source, const Blur& blur, int c
   if (const Strides strides = source.mask_strides; source.mask)
     blank_masked(source.mask + y * strides.row + x * strides.pixel, strides.pixel, end - begin,
                  inner);
+  if (blur.border == Border::repeat) {
+    std::fill_n(to, begin, *inner);
+    std::fill(to + end, to + count, to[end - 1]);
+    return;
+  }
   const auto beyond = [&](int i) {
     const int stand_in = blur.inside(left + i, source.width);
     const bool loaded = stand_in >= x && stand_in < left + end;
@@ -136,24 +141,27 @@ void RowBlur::prepare(const Source& source, const Blur& blur, ThreadPool& pool) 
     const int channel = int(row / source.height);
     const int y = int(row % source.height);
     float* const padded = scratch_.data() + worker * per_worker;
-    compute(channel, -1, count, y, 1, padded, count, padded + count + kRowPadding);
+    compute(channel, -1, count, y, 1, padded, padded + count + kRowPadding);
     std::copy_n(padded, count, stored_row(channel, y) - 1);
   });
 }
 
 void RowBlur::read(int channel, int left, int count, int top, int rows, float* to,
                    float* scratch) const {
-  if (!stored_) {
-    compute(channel, left, count, top, rows, to, count, scratch);
-    return;
+  const auto row = [&](int y) { return to + std::ptrdiff_t{y - top} * count; };
+  const int begin = std::max(top, 0);
+  const int end = std::min(top + rows, source_.height);
+  if (!stored_) compute(channel, left, count, begin, end - begin, row(begin), scratch);
+  // The stand-in of a row beyond the image is never farther from the edge than that row.
+  for (int y = top; y < top + rows; ++y) {
+    const int inside = blur_.inside(y, source_.height);
+    if (stored_ || inside != y)
+      std::copy_n(stored_ ? stored_row(channel, inside) + left : row(inside), count, row(y));
   }
-  for (int i = 0; i < rows; ++i)
-    std::copy_n(stored_row(channel, blur_.inside(top + i, source_.height)) + left, count,
-                to + std::ptrdiff_t{i} * count);
 }
 
 void RowBlur::compute(int channel, int left, int count, int top, int rows, float* to,
-                      std::ptrdiff_t to_pitch, float* scratch) const {
+                      float* scratch) const {
   const int radius = blur_.radius;
   const std::ptrdiff_t pitch = count + 2 * radius;
   for (int first = 0; first < rows; first += kRowsAtOnce) {
@@ -161,12 +169,11 @@ void RowBlur::compute(int channel, int left, int count, int top, int rows, float
     visit_sample_type(source_.type, [&](auto zero) {
       for (int i = 0; i < batch; ++i)
         load_levels<decltype(zero)>(source_, blur_, channel, left - radius, int(pitch),
-                                    blur_.inside(top + first + i, source_.height),
-                                    scratch + i * pitch);
+                                    top + first + i, scratch + i * pitch);
     });
     std::fill_n(scratch + batch * pitch, kRowPadding, 0.f);
     blur_rows(blur_, source_.may_be_masked(), scratch + radius, pitch, 1, count, batch,
-              to + first * to_pitch, to_pitch);
+              to + std::ptrdiff_t{first} * count, count);
   }
 }
 

@@ -37,7 +37,7 @@ class RowBlur {
 
  private:
   void compute(int channel, int left, int count, int top, int rows, float* to,
-               std::ptrdiff_t to_pitch, float* scratch) const;
+               float* scratch) const;
   float* stored_row(int channel, int y) const;
 
   Source source_{};

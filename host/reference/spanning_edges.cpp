@@ -29,29 +29,26 @@ int bypassed_sides(const Square& square) {
          bypassed<kRising, kLeft, kTop, kBottom, kRight, kFalling>(square);
 }
 
-// Appends the edges of one direction that have an end among the tile's own pixels.
+// Appends the edges of one direction that have an end among the tile's own pixels. Flat loops
+// over all cells leave no short rows to scalar code.
 template <int kDirection>
 CellEdge* list_direction(const TileWeights& weights, const Tile& tile, const u8* marks,
-                         CellEdge* __restrict out) {
-  constexpr int kDx = step_x(kDirection);
-  constexpr int kDy = step_y(kDirection);
+                         const u8* own, CellEdge* __restrict out) {
   const u32* const plane = weights.plane(kDirection);
   const int pitch = tile.pitch();
   const int offset = tile.offset(kDirection);
-  const int count = tile.width + kDx;
-  const auto own_row = [&](int y) { return y >= 0 && y < tile.height; };
-  for (int y = std::min(0, -kDy); y < tile.height + std::max(0, -kDy); ++y) {
-    const int first = tile.cell(-kDx, y);
-    const bool ring_row = !own_row(y) || !own_row(y + kDy);
-    u32 order[Tile::kLongestSide + 1];
-    u8 kept[Tile::kLongestSide + 1];
+  const int begin = tile.cell(0, 0) - std::max(offset, 0);
+  const int end = tile.cell(tile.width, tile.height - 1) - std::min(offset, 0);
+  for (int first = begin; first < end; first += kCellsAtOnce) {
+    const int count = std::min(kCellsAtOnce, end - first);
+    u32 order[kCellsAtOnce];
+    u8 kept[kCellsAtOnce];
     for (int i = 0; i < count; ++i) {
-      kept[i] = !marked<kDirection>(marks, first + i, pitch) & (plane[first + i] != kAbsentWeight);
-      order[i] = plane[first + i] << 1 | u32{ring_row};
-    }
-    if (kDx) {
-      order[0] |= 1;
-      order[count - 1] |= 1;
+      const int cell = first + i;
+      const int own_ends = own[cell] + own[cell + offset];
+      kept[i] = !marked<kDirection>(marks, cell, pitch) & (plane[cell] != kAbsentWeight) &
+                (own_ends != 0);
+      order[i] = plane[cell] << 1 | u32{own_ends == 1};
     }
     u32 ends = u32(first) | u32(first + offset) << 16;
 #pragma GCC unroll 4
@@ -65,13 +62,14 @@ CellEdge* list_direction(const TileWeights& weights, const Tile& tile, const u8*
 
 template <bool kDiagonals>
 FELZEN_VECTORISED CellEdge* list(const TileWeights& weights, const Tile& tile, u8* marks,
-                                 CellEdge* out) {
+                                 const u8* own, CellEdge* out) {
   mark_squares<kDiagonals>(weights, tile, marks,
                            [](const Square& square, int) { return bypassed_sides(square); });
-  out = list_direction<0>(weights, tile, marks, out);
-  out = list_direction<1>(weights, tile, marks, out);
+  out = list_direction<0>(weights, tile, marks, own, out);
+  out = list_direction<1>(weights, tile, marks, own, out);
   if (!kDiagonals) return out;
-  return list_direction<3>(weights, tile, marks, list_direction<2>(weights, tile, marks, out));
+  return list_direction<3>(weights, tile, marks, own,
+                           list_direction<2>(weights, tile, marks, own, out));
 }
 
 FELZEN_VECTORISED std::span<CellEdge> sort(std::span<CellEdge> edges, CellEdge* spare) {
@@ -82,9 +80,11 @@ FELZEN_VECTORISED std::span<CellEdge> sort(std::span<CellEdge> edges, CellEdge* 
 
 std::span<const CellEdge> SpanningEdges::sorted(const TileWeights& weights, const Tile& tile,
                                                 int directions) {
+  std::fill_n(own_.data(), tile.cells(), 0);
+  for (int y = 0; y < tile.height; ++y) std::fill_n(&own_[tile.cell(0, y)], tile.width, 1);
   CellEdge* const begin = edges_.data();
-  CellEdge* const end =
-      (directions == 4 ? list<true> : list<false>)(weights, tile, marks_.data(), begin);
+  CellEdge* const end = (directions == 4 ? list<true> : list<false>)(weights, tile, marks_.data(),
+                                                                     own_.data(), begin);
   return sort({begin, end}, spare_.data());
 }
 

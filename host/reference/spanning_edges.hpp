@@ -26,10 +26,13 @@ class SpanningEdges {
   /// In ascending order. Valid until the next call.
   std::span<const CellEdge> sorted(const TileWeights& weights, const Tile& tile, int directions);
 
-  std::size_t bytes() const { return marks_.bytes() + edges_.bytes() + spare_.bytes(); }
+  std::size_t bytes() const {
+    return marks_.bytes() + own_.bytes() + edges_.bytes() + spare_.bytes();
+  }
 
  private:
   Buffer<u8> marks_{Tile::kMostCells};
+  Buffer<u8> own_{Tile::kMostCells};  ///< 0 in the ring.
   Buffer<CellEdge> edges_{kDirections * Tile::kMostCells};
   Buffer<CellEdge> spare_{kDirections * Tile::kMostCells};
 };

@@ -6,6 +6,9 @@
 
 namespace felzen {
 
+/// Listing first decides this many cells in vectors, then appends them without a branch.
+inline constexpr int kCellsAtOnce = 512;
+
 /// A square's edges, in the order of their ids.
 enum Side { kTop, kLeft, kFalling, kRight, kBottom, kRising, kSides };
 

@@ -36,7 +36,8 @@ class TileMerger {
   SpanningEdges spanning_;
   Buffer<Node> nodes_{Tile::kMostCells};
   Buffer<u16> component_{Tile::kMostCells + 1};  ///< By cell, counted from 0 within the tile.
-  Buffer<u16> roots_{Tile::kMostCells};
+  Buffer<u16> root_{Tile::kMostCells};
+  Buffer<u16> next_{Tile::kMostCells};
   OpenEdges open_;
 };
 
