@@ -4,7 +4,7 @@
 
 #include <felzen/segmenter.hpp>
 
-#include "host/methods/ants/colony.hpp"
+#include "host/methods/ants/multilevel.hpp"
 #include "host/methods/features/describer.hpp"
 #include "host/methods/ncut/spectral_cut.hpp"
 #include "host/methods/ncut/spectrum.hpp"
@@ -264,6 +264,18 @@ TEST_F(Ants, MultilevelFindsQuadrantsFromAnySeed) {
   EXPECT_TRUE(
       segment(picture, {.sigma = 0, .method = "ants", .parameters = {{"ants", "off"}}}).labels ==
       quadrant_labels(side));
+}
+
+TEST_F(Ants, ABackgroundTakesInItsFaintSpecksAndLeavesTheOthers) {
+  constexpr u32 kSpecks = 3000;
+  features::Appearance speck{.area = 1, .counts = {}};
+  std::ranges::fill(speck.counts, 1);
+  features::FeatureGraph star{std::vector(kSpecks + 1, speck), {}};
+  for (u32 i = 1; i < kSpecks; ++i) star.regions[0] += speck;
+  for (u32 i = 1; i <= kSpecks; ++i) star.boundaries.push_back({0, i, 1, double(i > 2000)});
+  const ants::Multilevel settings{.tau = 0.01, .steps = 32, .choice = ants::Choice::sample};
+  EXPECT_TRUE(ants::multilevel_partition(star, settings, KeyedRandom(0)).part_of ==
+              label_image(kSpecks + 1, 1, [](int x, int) { return std::max(0, x - 2000); }));
 }
 
 TEST_F(Ants, FlatModeStaysWithinQuadrants) {

@@ -7,7 +7,9 @@ namespace felzen::ants {
 namespace {
 
 constexpr double kHalfWillingness = 0.1;  // The paper's kappa.
-enum Draw { kWhether, kWhere, kPenalty };
+enum Draw { kWhether, kWhere, kPenalty, kView };
+// Half of all ants can stand on a background that borders on everything else.
+constexpr std::size_t kWidestView = 64;
 
 double squared(double value) { return value * value; }
 
@@ -30,7 +32,7 @@ Colony::Colony(const features::WeightedGraph& graph, Choice choice)
       choice_(choice),
       pheromone_(graph.links().size()),
       changes_(graph.links().size()),
-      odds_(graph.links().size()) {
+      odds_(kWidestView) {
   for (u32 node = 0; node < graph.nodes(); ++node) ants_.push_back({node});
   double greatest = 0;
   for (const features::Link& link : graph.links()) greatest = std::max(greatest, link.weight);
@@ -50,7 +52,10 @@ void Colony::evaporate() {
 }
 
 void Colony::move(Ant& ant, features::KeyedRandom random) {
-  const std::span<const Neighbour> neighbours = graph_.neighbours(ant.node);
+  std::span<const Neighbour> neighbours = graph_.neighbours(ant.node);
+  if (neighbours.size() > kWidestView)
+    neighbours = neighbours.subspan(random[kView].bits() % (neighbours.size() - kWidestView + 1),
+                                    kWidestView);
   const std::span<double> odds(odds_.data(), neighbours.size());
   u32 open = 0;
   double similarity_sum = 0;

@@ -18,6 +18,7 @@ using features::WeightedGraph;
 constexpr double kLargeShare = 0.2;
 // What the distance of the superpixels along a border counts beside that of the whole regions.
 constexpr double kLocalWeight = 0.4;
+constexpr double kDwarfingRatio = 64;
 constexpr double kSoftness = 0.1;
 
 struct Border {
@@ -59,6 +60,10 @@ class Level {
     return {u32(regions_.size()), std::move(links)};
   }
 
+  bool dwarfs(u32 large, u32 small) const {
+    return regions_[large].area >= kDwarfingRatio * regions_[small].area;
+  }
+
   void contract(const Partition& partition) {
     // Parts are numbered by first appearance, so each overwrites a region that has been read.
     for (u32 region = 0, started = 0; region < regions_.size(); ++region) {
@@ -91,9 +96,11 @@ class Level {
   double large_area_ = 0;
 };
 
-// The pairs whose link has the top score at both ends, among links shorter than tau.
-Partition favourite_pairs(const WeightedGraph& graph, const std::vector<double>& distances,
-                          const Multilevel& settings, KeyedRandom random) {
+// Joins along links shorter than tau that have the top score at both ends. A far larger region is
+// not asked, or a background would take in its specks at one per level.
+Partition join_favourites(const Level& level, const Multilevel& settings, KeyedRandom random) {
+  const std::vector<double> distances = level.distances();
+  const WeightedGraph graph = level.graph(distances);
   Colony colony(graph, settings.choice);
   for (int step = 0; step < settings.steps; ++step) colony.step(random[step]);
   // Ties in raster order would let a flat area merge only one pair per level.
@@ -106,7 +113,10 @@ Partition favourite_pairs(const WeightedGraph& graph, const std::vector<double>&
     for (const u32 end : {link.a, link.b}) best[end] = std::max(best[end], score);
   }
   return graph.components([&](u32 i) {
-    return get<2>(best[graph.links()[i].a]) == i && get<2>(best[graph.links()[i].b]) == i;
+    const auto [a, b, weight] = graph.links()[i];
+    const bool a_wants = get<2>(best[a]) == i;
+    const bool b_wants = get<2>(best[b]) == i;
+    return (a_wants && (b_wants || level.dwarfs(b, a))) || (b_wants && level.dwarfs(a, b));
   });
 }
 
@@ -118,13 +128,11 @@ Partition multilevel_partition(const features::FeatureGraph& graph, const Multil
   std::iota(result.part_of.begin(), result.part_of.end(), 0);
   Level level(graph);
   for (u64 depth = 0;; ++depth) {
-    const std::vector<double> distances = level.distances();
-    const Partition pairs =
-        favourite_pairs(level.graph(distances), distances, settings, random[depth]);
-    if (pairs.parts == result.parts) return result;
-    level.contract(pairs);
-    for (i32& part : result.part_of) part = pairs.part_of[part];
-    result.parts = pairs.parts;
+    const Partition joined = join_favourites(level, settings, random[depth]);
+    if (joined.parts == result.parts) return result;
+    level.contract(joined);
+    for (i32& part : result.part_of) part = joined.part_of[part];
+    result.parts = joined.parts;
   }
 }
 
