@@ -70,7 +70,11 @@ void Renumberer::number_groups(const LabelMap& map, const i32* group_of, u32 reg
                                const LabelTarget& target) {
   i32* const table = region_labels_.reserve(regions);
   number(group_of, regions, regions, {table, target.count, target.start_label});
-  for_each(executor_, map.pixels(), LookUp{map.labels, table, target.labels});
+  look_up(map, table, target.labels);
+}
+
+void Renumberer::look_up(const LabelMap& map, const i32* table, i32* labels) {
+  for_each(executor_, map.pixels(), LookUp{map.labels, table, labels});
 }
 
 }  // namespace felzen

@@ -19,6 +19,9 @@ class Renumberer {
   void number_groups(const LabelMap& map, const i32* group_of, u32 regions,
                      const LabelTarget& target);
 
+  /// Gives each pixel its label's entry in `table`. `labels` may be the map's.
+  void look_up(const LabelMap& map, const i32* table, i32* labels);
+
  private:
   Executor& executor_;
   Buffer<u32> set_;

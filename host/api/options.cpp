@@ -7,6 +7,7 @@
 #include <felzen/limits.hpp>
 #include <felzen/methods.hpp>
 
+#include "host/methods/merging/settings.hpp"
 #include "host/methods/text.hpp"
 
 namespace felzen {
@@ -21,15 +22,16 @@ const ParameterInfo& parameter_info(const Options& options, std::string_view nam
 
 void check_value(const ParameterInfo& info, const Value& value) {
   const std::string given = ", not " + (value.word.empty() ? to_text(value.number) : value.word);
-  if (!info.words.empty()) {
-    if (std::ranges::find(info.words, value.word) != info.words.end()) return;
+  if (std::ranges::find(info.words, value.word) != info.words.end()) return;
+  if (!info.words.empty() && info.least == info.greatest)
     throw InvalidInput(info.name + " must be one of " + joined(info.words) + given);
-  }
   const bool inside = value.number >= info.least && value.number <= info.greatest;
   if (value.word.empty() && inside && (!info.whole || value.number == std::floor(value.number)))
     return;
-  throw InvalidInput(info.name + " must be a " + (info.whole ? "whole " : "") + "number from " +
-                     to_text(info.least) + " to " + to_text(info.greatest) + given);
+  throw InvalidInput(info.name + " must be " +
+                     (info.words.empty() ? "" : joined(info.words) + " or ") + "a " +
+                     (info.whole ? "whole " : "") + "number from " + to_text(info.least) + " to " +
+                     to_text(info.greatest) + given);
 }
 
 }  // namespace
@@ -51,6 +53,7 @@ void Options::validate() const {
     throw InvalidInput("start_label must be 0 or 1, not " + to_text(start_label));
   method_info(method);
   for (const auto& [name, value] : parameters) check_value(parameter_info(*this, name), value);
+  merging::check(*this);
 }
 
 }  // namespace felzen

@@ -1,5 +1,6 @@
 #include <felzen/segmenter.hpp>
 
+#include <algorithm>
 #include <map>
 #include <utility>
 
@@ -10,6 +11,7 @@
 #include "cuda/stages/staging.hpp"
 #include "cuda/stages/survey.hpp"
 #include "host/api/value_range.hpp"
+#include "host/methods/merging/merge_step.hpp"
 #include "host/methods/registry.hpp"
 #include "host/methods/text.hpp"
 #include "host/reference/cpu_engine.hpp"
@@ -58,7 +60,7 @@ class Segmenter::Impl {
     const ImageJob job = stage_images(labels);
     // The CPU knows the findings by now, and need not segment what it will refuse.
     for (std::size_t i = 0; !executor.on_gpu() && i < images.size(); ++i) range_of(i);
-    method().run(job, options);
+    run_method(job);
     deliver(labels);
     pending_ = Pending::images;
   }
@@ -69,6 +71,7 @@ class Segmenter::Impl {
       throw InvalidInput("a graph must have 1 to " + to_text(kMaxPixels) + " nodes and at most " +
                          to_text(kMaxEdges) + " edges");
     if (options.method != "fh") throw InvalidInput("a graph takes the method fh");
+    if (merging::wanted(options)) throw InvalidInput("merging takes an image, not a graph");
     if (labels.pixels() != graph.nodes) throw InvalidInput("there must be one label per node");
     const Executor::Call call(executor, stream);
     std::span<const WeightedEdge> edges = graph.edges;
@@ -97,6 +100,8 @@ class Segmenter::Impl {
       for (std::size_t scale = 0; scale < scales_.size(); ++scale) {
         const int segments = host_counts_[results_.size()];
         results_.push_back({segments, range, range_warning(images_[i], survey_[i], segments)});
+        if (results_.back().warning.empty())
+          results_.back().warning = merging::missed_target(merge_target_, segments);
       }
     }
     return results_;
@@ -116,6 +121,18 @@ class Segmenter::Impl {
     std::unique_ptr<Method>& instance = methods_[options.method];
     if (!instance) instance = make_method(options.method, {executor, *engine_});
     return *instance;
+  }
+
+  void run_method(const ImageJob& job) {
+    merge_target_ = 0;
+    const auto has_markers = [](const ImageView& image) { return image.markers.data != nullptr; };
+    if (!merging::wanted(options) && std::ranges::none_of(images_, has_markers)) {
+      method().run(job, options);
+      return;
+    }
+    if (!merge_step_) merge_step_ = std::make_unique<merging::MergeStep>(executor);
+    merge_step_->run(method(), job, images_, options);
+    merge_target_ = int(options.parameter("merge_to").number);
   }
 
   void set_scales(std::span<const float> scales) {
@@ -158,6 +175,7 @@ class Segmenter::Impl {
 
   std::unique_ptr<Engine> engine_ = make_engine(executor);
   std::map<std::string, std::unique_ptr<Method>> methods_;
+  std::unique_ptr<merging::MergeStep> merge_step_;
   ImageStaging image_staging_{executor};
   ArrayStaging<WeightedEdge> edge_staging_{executor};
   LabelStaging label_staging_{executor};
@@ -166,6 +184,7 @@ class Segmenter::Impl {
   Buffer<i32> host_counts_{executor.result_space()};
 
   Pending pending_ = Pending::nothing;
+  int merge_target_ = 0;
   std::vector<ImageView> images_;
   std::vector<float> scales_;
   std::vector<Result> results_;

@@ -238,6 +238,7 @@ int VideoSegmenter::in_flight() const { return impl_->in_flight(); }
 void VideoSegmenter::set_options(const Options& options) { impl_->set_options(options); }
 
 void VideoSegmenter::submit(const ImageView& frame, Stream stream) {
+  if (frame.markers.data) throw InvalidInput("markers are for single images, not for video");
   impl_->submit(stream, [&](FrameInput& input, OwnedFrame& owned) { input.copy(frame, owned); });
 }
 

@@ -4,6 +4,7 @@
 
 #include <felzen/error.hpp>
 
+#include "host/methods/merging/settings.hpp"
 #include "host/methods/text.hpp"
 
 // One line per method. `X(name)` refers to `MethodEntry name_method()` in the method's folder.
@@ -14,7 +15,10 @@
   X(fh_channels) \
   X(slic) \
   X(ncut) \
-  X(ants)
+  X(ants) \
+  X(fcm) \
+  X(nlfcm) \
+  X(ers)
 // clang-format on
 
 namespace felzen {
@@ -34,6 +38,8 @@ struct Registry {
   }
 
   void add(MethodEntry entry) {
+    for (ParameterInfo& parameter : merging::parameters())
+      entry.info.parameters.push_back(std::move(parameter));
     infos.push_back(std::move(entry.info));
     makers.push_back(entry.make);
   }

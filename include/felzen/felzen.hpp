@@ -3,6 +3,7 @@
 
 #include <felzen/limits.hpp>
 #include <felzen/methods.hpp>
+#include <felzen/presets.hpp>
 #include <felzen/regions.hpp>
 #include <felzen/render.hpp>
 #include <felzen/segmenter.hpp>

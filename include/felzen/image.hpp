@@ -74,6 +74,15 @@ struct MaskView {
   std::optional<Strides> strides{};  ///< Packed rows when absent. `channel` is unused.
 };
 
+enum class Marker : std::uint8_t { none, background, object };
+
+/// Scribbles, in the same kind of memory as their image. They make a segmenter merge its segments
+/// into two: the background, which takes the first label, and the object.
+struct MarkerView {
+  const Marker* data = nullptr;
+  std::optional<Strides> strides{};  ///< Packed rows when absent. `channel` is unused.
+};
+
 /// Pixels that the caller owns.
 struct ImageView {
   const void* data = nullptr;  ///< First channel of the top left pixel.
@@ -87,6 +96,7 @@ struct ImageView {
   bool alpha = false;  ///< The last channel is no colour, and masks a pixel out where it is zero.
   ValueRange range{};
   MaskView mask{};
+  MarkerView markers{};
 
   constexpr std::int64_t pixels() const { return std::int64_t{width} * height; }
   constexpr int colour_channels() const { return channels - int{alpha}; }

@@ -18,13 +18,14 @@ struct ParameterInfo {
   double least = 0;
   double greatest = 0;
   bool whole = false;
-  std::vector<std::string> words{};  ///< The choices, if the value is a word.
+  /// The choices, if the value is a word. It may then be a number too if `least` < `greatest`.
+  std::vector<std::string> words{};
 };
 
 struct MethodInfo {
   std::string name;
   std::string summary;
-  std::vector<ParameterInfo> parameters;
+  std::vector<ParameterInfo> parameters;  ///< Its own, then those of merging.
   /// What sets how coarse the result is: "k", or one of `parameters`.
   std::string scale;
   /// Values of it that cover the useful range, from fine to coarse.

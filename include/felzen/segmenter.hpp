@@ -20,7 +20,7 @@ struct Result {
   /// The sample values that counted as 0 and 255.
   ValueRange range{};
   /// Empty, unless the samples span so little of their type's range that the result is probably
-  /// not what was meant. It then gives the range found and the remedy.
+  /// not what was meant, or `merge_to` could not be met. It then gives the cause and the remedy.
   std::string warning;
 };
 

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "cuda/stages/renumbering.hpp"
+#include "host/methods/ers/graph_builder.hpp"
+#include "host/methods/ers/parallel_greedy.hpp"
+
+namespace felzen::ers {
+
+/// Entropy-rate superpixels (Liu, Tuzel, Ramalingam and Chellappa, 2011).
+class Superpixels {
+ public:
+  /// Photographs take a few hundred rounds. Where one region swallows the others one at a time, as
+  /// it does without balance, a GPU stops after `most_rounds` and the host takes over.
+  explicit Superpixels(Executor& executor, int most_rounds = 3000);
+
+  /// Waits.
+  void run(const PixelMap<Rgb>& image, const Settings& settings, const LabelTarget& target);
+
+ private:
+  void choose_on_host(Graph graph, u32 segments, i32* roots);
+
+  Executor& executor_;
+  int most_rounds_;
+  GraphBuilder builder_;
+  ParallelGreedy parallel_;
+  Renumberer renumberer_;
+};
+
+}  // namespace felzen::ers

@@ -1,0 +1,271 @@
+#include "host/methods/merging/measurer.hpp"
+
+#include <numeric>
+
+#include "cuda/stages/pair_counter.cuh"
+#include "cuda/stages/region_walks.cuh"
+
+namespace felzen::merging {
+namespace {
+
+FELZEN_HD int magnitude(int value) { return value < 0 ? -value : value; }
+
+/// Two 4-neighbours in different regions. (x, y) is in the one of the lower label.
+struct Crossing {
+  int x;
+  int y;
+  int dx;
+  int dy;
+};
+
+template <class Count>
+struct CrossingWalk {
+  LabelMap map;
+  const u32* starts;  ///< Of each region's borders with higher labels.
+  const u32* others;  ///< Those labels.
+  Tally<u64> tally;
+  u32 bins;
+  Count count;
+
+  FELZEN_HD void cross(i32 a, i32 b, Crossing at) const {
+    if (a < 0 || b < 0) return;
+    const u32 low = lesser(a, b);
+    const u32* const list = others + starts[low];
+    const u32 border = starts[low] + last_starting_by(greater(a, b), starts[low + 1] - starts[low],
+                                                      [list](u32 i) { return list[i]; });
+    count(a < b ? at : Crossing{at.x + at.dx, at.y + at.dy, -at.dx, -at.dy},
+          Tally<u64>{tally.sums + std::size_t{border} * bins, tally.shared});
+  }
+
+  FELZEN_HD void operator()(int y, int begin, int end) const {
+    const i32* const row = map.row(y);
+    const i32* const below = map.row(lesser(y + 1, map.height - 1));
+    for (int x = begin; x < end; ++x) {
+      if (x + 1 < map.width && row[x] != row[x + 1]) cross(row[x], row[x + 1], {x, y, 1, 0});
+      if (row[x] != below[x]) cross(row[x], below[x], {x, y, 0, 1});
+    }
+  }
+};
+
+struct SumColours {
+  PixelMap<Rgb> image;
+
+  FELZEN_HD void operator()(int y, int begin, int end, Tally<u64> tally) const {
+    u32 sums[3] = {};
+    for (int x = begin; x < end; ++x)
+      for (int c = 0; c < 3; ++c) sums[c] += image.row(y)[x].channel(c);
+    for (int c = 0; c < 3; ++c) tally.add(c, sums[c]);
+  }
+};
+
+struct SumSteps {
+  PixelMap<Rgb> image;
+
+  FELZEN_HD void operator()(Crossing at, Tally<u64> tally) const {
+    const Rgb from = image.row(at.y)[at.x];
+    const Rgb to = image.row(at.y + at.dy)[at.x + at.dx];
+    for (int c = 0; c < 3; ++c) tally.add(c, u64(to.channel(c) - from.channel(c)));
+  }
+};
+
+struct CountPairs {
+  PixelMap<Rgb> image;
+  LabelMap map;
+
+  FELZEN_HD static void count(Rgb p, Rgb q, Tally<u32> tally) {
+    for (int c = 0; c < 3; ++c) {
+      const u32 difference = magnitude(p.channel(c) - q.channel(c));
+      tally.add(c * kBins + lesser(difference >> 1, kBins - 1), 1);
+      tally.add((3 + c) * kBins + ((p.channel(c) + q.channel(c)) >> 4), 1);
+    }
+  }
+
+  FELZEN_HD bool holds(int x, int y, i32 label) const {
+    return u32(x) < u32(map.width) && u32(y) < u32(map.height) && map.row(y)[x] == label;
+  }
+
+  FELZEN_HD void operator()(int y, int begin, int end, Tally<u32> tally) const {
+    const i32 label = map.row(y)[begin];
+    for (int x = begin; x < end; ++x) {
+      const Rgb own = image.row(y)[x];
+      bool paired = false;
+      const auto pair_along = [&](int dx, int dy) {
+        const bool ahead = holds(x + dx, y + dy, label);
+        if (ahead) count(own, image.row(y + dy)[x + dx], tally);
+        paired = paired || ahead || holds(x - dx, y - dy, label);
+      };
+      pair_along(1, 0);
+      pair_along(0, 1);
+      pair_along(1, 1);
+      pair_along(1, -1);
+      if (!paired) count(own, own, tally);
+    }
+  }
+};
+
+struct CountColours {
+  PixelMap<Rgb> image;
+  LabelMap map;
+  PairTable table;
+
+  FELZEN_HD u32 colour(int x, int y) const { return image.row(y)[x].bits & 0xf0f0f0; }
+
+  FELZEN_HD void operator()(int y, int begin, int end) const {
+    const i32* const row = map.row(y);
+    for (int x = begin; x < end;) {
+      const int start = x;
+      while (++x < end && row[x] == row[start] && colour(x, y) == colour(start, y)) {
+      }
+      if (row[start] >= 0) table.add(row[start], colour(start, y), x - start);
+    }
+  }
+};
+
+/// The pixel at (x, y), or `instead` where there is none.
+FELZEN_HD Lab pixel_or(const PixelMap<Lab>& image, int x, int y, Lab instead) {
+  if (u32(x) >= u32(image.width) || u32(y) >= u32(image.height)) return instead;
+  const Lab pixel = image.row(y)[x];
+  return pixel.masked() ? instead : pixel;
+}
+
+struct CountAppearance {
+  PixelMap<Lab> image;
+
+  FELZEN_HD static u32 bin(int value) { return u32(lesser(greater(value, 0), int{kBins} - 1)); }
+
+  // Fine near grey, where most of a photograph's colours lie.
+  FELZEN_HD static u32 chroma_bin(int steps) {
+    const int offset = steps - 512;
+    const int distance = magnitude(offset);
+    const int level = distance < 64 ? distance >> 3 : 8 + ((distance - 64) >> 5);
+    return bin(offset < 0 ? 15 - level : 16 + level);
+  }
+
+  // Four orientations of the gradient, by eight octaves of its strength.
+  FELZEN_HD static u32 texture_bin(int dx, int dy) {
+    const int across = magnitude(dx);
+    const int down = magnitude(dy);
+    const int slanted = 2 + int{(dx ^ dy) < 0};
+    const int orientation = across >= 2 * down ? 0 : down >= 2 * across ? 1 : slanted;
+    const int octave = int(bit_cast<u32>(float(across + down + 2)) >> 23) - 128;
+    return u32(orientation + 4 * lesser(octave, 7));
+  }
+
+  FELZEN_HD void operator()(int y, int begin, int end, Tally<u32> tally) const {
+    for (int x = begin; x < end; ++x) {
+      const Lab own = image.row(y)[x];
+      const auto light = [&](int dx, int dy) { return pixel_or(image, x + dx, y + dy, own).l(); };
+      tally.add(Appearance::kLightness * kBins + bin(own.l() / 13), 1);
+      tally.add(Appearance::kRedGreen * kBins + chroma_bin(own.a()), 1);
+      tally.add(Appearance::kYellowBlue * kBins + chroma_bin(own.b()), 1);
+      tally.add(Appearance::kTexture * kBins +
+                    texture_bin(light(1, 0) - light(-1, 0), light(0, 1) - light(0, -1)),
+                1);
+    }
+  }
+};
+
+struct SumContrasts {
+  PixelMap<Lab> image;
+
+  FELZEN_HD void operator()(Crossing at, Tally<u64> tally) const {
+    const auto along = [&](int steps, Lab instead) {
+      return pixel_or(image, at.x + steps * at.dx, at.y + steps * at.dy, instead);
+    };
+    const Lab p = along(-1, image.row(at.y)[at.x]);
+    const Lab q = along(2, image.row(at.y + at.dy)[at.x + at.dx]);
+    const Lab far_p = along(-4, p);
+    const Lab far_q = along(5, q);
+    tally.add(Appearance::kStep, u64(q.l() - p.l()));
+    tally.add(Appearance::kLight, magnitude(q.l() - p.l()));
+    tally.add(Appearance::kChroma, magnitude(q.a() - p.a()) + magnitude(q.b() - p.b()));
+    tally.add(Appearance::kFarChroma,
+              magnitude(far_q.a() - far_p.a()) + magnitude(far_q.b() - far_p.b()));
+  }
+};
+
+struct CountMarkers {
+  Source markers;
+
+  FELZEN_HD void operator()(int y, int begin, int end, Tally<u32> tally) const {
+    for (int x = begin; x < end; ++x)
+      if (const u32 value = *markers.address<u8>(x, y, 0))
+        tally.add(lesser(value, Measurer::kMarkerKinds) - 1, 1);
+  }
+};
+
+}  // namespace
+
+Measurer::Measurer(Executor& executor)
+    : executor_(executor),
+      builder_(executor),
+      colours_(std::make_unique<PairCounter>(executor)),
+      counts_(executor.space()),
+      sums_(executor.space()),
+      border_index_(executor.space()) {}
+
+Measurer::~Measurer() = default;
+
+const RegionGraph& Measurer::survey(const LabelMap& map, u32 regions) {
+  map_ = map;
+  graph_ = builder_.build(map, regions);
+  return graph_;
+}
+
+template <class Count>
+std::vector<u32> Measurer::per_region(u32 bins, const Count& count) {
+  return executor_.fetch(tally_regions(executor_, map_, graph_.regions(), bins, counts_, count),
+                         std::size_t{graph_.regions()} * bins);
+}
+
+template <class Count>
+std::vector<i64> Measurer::per_border(u32 bins, const Count& count) {
+  if (graph_.borders.empty()) return {};
+  std::vector<u32> index(graph_.regions() + 1);
+  for (const Adjacency& border : graph_.borders) ++index[border.a + 1];
+  std::partial_sum(index.begin(), index.end(), index.begin());
+  for (const Adjacency& border : graph_.borders) index.push_back(border.b);
+  const u32* const starts = executor_.send(border_index_, index);
+  const std::size_t sums = graph_.borders.size() * bins;
+  const auto tally = Tally<u64>::cleared(executor_, sums_, sums);
+  for_each_span(
+      executor_, map_.width, map_.height, 1,
+      CrossingWalk<Count>{map_, starts, starts + graph_.regions() + 1, tally, bins, count});
+  return fetch_signed(tally.sums, sums);
+}
+
+std::vector<i64> Measurer::fetch_signed(const u64* sums, std::size_t count) {
+  return executor_.fetch(reinterpret_cast<const i64*>(sums), count);
+}
+
+ColourSums Measurer::colour_sums(const PixelMap<Rgb>& image) {
+  const u32 regions = graph_.regions();
+  return {fetch_signed(tally_regions(executor_, map_, regions, 3, sums_, SumColours{image}),
+                       std::size_t{3} * regions),
+          per_border(3, SumSteps{image})};
+}
+
+std::vector<u32> Measurer::pair_histograms(const PixelMap<Rgb>& image) {
+  return per_region(6 * kBins, CountPairs{image, map_});
+}
+
+std::vector<ColourCount> Measurer::colour_counts(const PixelMap<Rgb>& image) {
+  const std::span<const PairSlot> slots = colours_->count([&](PairTable table) {
+    for_each_span(executor_, map_.width, map_.height, 8, CountColours{image, map_, table});
+  });
+  std::vector<ColourCount> counts;
+  for (const PairSlot& slot : executor_.fetch(slots.data(), slots.size()))
+    counts.push_back({slot.first(), slot.second(), u32(slot.count)});
+  return counts;
+}
+
+Appearance Measurer::appearance(const PixelMap<Lab>& image) {
+  return {per_region(Appearance::kChannels * kBins, CountAppearance{image}),
+          per_border(Appearance::kContrasts, SumContrasts{image})};
+}
+
+std::vector<u32> Measurer::marker_counts(const Source& markers) {
+  return per_region(kMarkerKinds, CountMarkers{markers});
+}
+
+}  // namespace felzen::merging
