@@ -5,8 +5,9 @@ pkg_check_modules(FELZEN_CODECS REQUIRED IMPORTED_TARGET GLOBAL
   libjpeg libpng libtiff-4>=4.5 libwebp libwebpdemux libdeflate)
 
 add_library(felzen_io STATIC
-  atomic_file.cpp bytes.cpp decode.cpp file_error.cpp file_list.cpp mask.cpp module.cpp
-  orientation.cpp pixels.cpp read_image.cpp read_labels.cpp write_labels.cpp write_picture.cpp
+  atomic_file.cpp bytes.cpp decode.cpp file_error.cpp file_list.cpp markers.cpp mask.cpp
+  module.cpp orientation.cpp pixels.cpp read_image.cpp read_labels.cpp write_labels.cpp
+  write_picture.cpp
   formats/apng.cpp formats/canvas.cpp formats/decoder.cpp formats/gif.cpp formats/jpeg.cpp
   formats/label_deflater.cpp formats/npy.cpp formats/opencv.cpp formats/png.cpp
   formats/png_chunks.cpp formats/png_encoder.cpp formats/pnm.cpp formats/tiff.cpp

@@ -25,6 +25,7 @@ struct Image {
   std::shared_ptr<const GeoTags> georeferencing{};
   std::shared_ptr<std::uint8_t[]> pixels{};
   std::shared_ptr<std::uint8_t[]> mask{};  ///< Packed rows, or null.
+  std::shared_ptr<const std::vector<Marker>> markers{};
 };
 
 }  // namespace felzen::io

@@ -4,9 +4,17 @@
 
 #include "host/io/decode.hpp"
 #include "host/io/file_error.hpp"
+#include "host/io/markers.hpp"
 #include "host/io/mask.hpp"
 
 namespace felzen::io {
+
+std::vector<std::filesystem::path> ReadOptions::companions() const {
+  std::vector<std::filesystem::path> files;
+  if (mask) files.push_back(*mask);
+  if (markers) files.push_back(*markers);
+  return files;
+}
 
 Image read_image(const std::filesystem::path& path, const ReadOptions& options) {
   Image image = naming_file(path, [&] { return decode(read_bytes(path), {.page = options.page}); });
@@ -14,6 +22,12 @@ Image read_image(const std::filesystem::path& path, const ReadOptions& options) 
     const std::filesystem::path& mask = *options.mask;
     naming_file(mask,
                 [&] { mask_with(image, decode(read_bytes(mask), {options.page, Purpose::mask})); });
+  }
+  if (options.markers) {
+    const std::filesystem::path& markers = *options.markers;
+    naming_file(markers, [&] {
+      mark_with(image, decode(read_bytes(markers), {options.page, Purpose::mask}));
+    });
   }
   return image;
 }

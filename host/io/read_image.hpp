@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <vector>
 
 #include "host/io/image.hpp"
 
@@ -12,6 +13,11 @@ struct ReadOptions {
   /// An image of the same size, whose zero, black or transparent pixels are masked out. If it has
   /// several pages, `page` chooses among them too.
   std::optional<std::filesystem::path> mask{};
+  /// Object and background scribbles of the same size, as `mark_with` takes them.
+  std::optional<std::filesystem::path> markers{};
+
+  /// The files that are read with every image.
+  std::vector<std::filesystem::path> companions() const;
 };
 
 /// Reads a file or pipe, upright, in the format that its content shows. Throws `FileError`.

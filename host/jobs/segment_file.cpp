@@ -24,7 +24,7 @@ void check_outputs(const SegmentJob& job) {
   for (std::size_t scale = 0; scale < job.settings.scales.size(); ++scale) {
     for (const fs::path& output : job.outputs.for_scale(job.settings, scale).files()) {
       const auto is_output = [&](const fs::path& other) { return same_file(output, other); };
-      if (is_output(job.input) || is_output(job.settings.reading.mask.value_or(job.input)))
+      if (is_output(job.input) || std::ranges::any_of(job.settings.reading.companions(), is_output))
         throw io::FileError(output, "an output must not replace an input");
       if (std::ranges::any_of(outputs, is_output))
         throw io::FileError(output, "two outputs have this name");

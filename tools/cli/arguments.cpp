@@ -10,6 +10,7 @@
 
 #include <felzen/error.hpp>
 #include <felzen/methods.hpp>
+#include <felzen/presets.hpp>
 
 namespace felzen::cli {
 namespace {
@@ -62,7 +63,12 @@ void add_method_parameters(CLI::App& command, std::map<std::string, std::string>
 }  // namespace
 
 void MethodArguments::add_to(CLI::App& command, bool several_scales) {
-  std::vector<std::string> summaries;
+  command_ = &command;
+  std::vector<std::string> summaries = {"A recipe, which other options override"};
+  for (const PresetInfo& info : presets()) summaries.push_back(info.name + ": " + info.summary);
+  command.add_option("--preset", preset_, fmt::to_string(fmt::join(summaries, "\n")))
+      ->type_name("NAME");
+  summaries.clear();
   for (const MethodInfo& method : methods())
     summaries.push_back(method.name + ": " + method.summary);
   command.add_option("--method", options_.method, fmt::to_string(fmt::join(summaries, "\n")));
@@ -86,19 +92,38 @@ void MethodArguments::add_to(CLI::App& command, bool several_scales) {
   add_method_parameters(command, parameters_);
 }
 
+bool MethodArguments::given(const std::string& flag) const {
+  const CLI::Option* const option = command_->get_option_no_throw(flag);
+  return option && option->count() > 0;
+}
+
+std::vector<float> MethodArguments::scales() const {
+  return given("--preset") && !given("--k") ? std::vector{preset(preset_).k} : scales_;
+}
+
 Options MethodArguments::options() const {
   Options options = options_;
   for (const auto& [name, text] : parameters_) {
     const std::optional<double> number = to_number(text);
     options.parameters[name] = number ? Value(*number) : Value(text);
   }
-  for (const float k : scales_) {
+  if (given("--preset")) {
+    const Options recipe =
+        preset(preset_, {given("--method") ? std::optional(options.method) : std::nullopt,
+                         options.parameters, given("--markers")});
+    options.method = recipe.method;
+    options.parameters = recipe.parameters;
+    if (!given("--sigma")) options.sigma = recipe.sigma;
+    if (!given("--min-size")) options.min_size = recipe.min_size;
+    if (!given("--connectivity")) options.connectivity = recipe.connectivity;
+  }
+  for (const float k : scales()) {
     options.k = k;
     options.validate();
     if (std::ranges::count(scales_, k) > 1)
       throw InvalidInput(fmt::format("--k lists {} twice", k));
   }
-  options.k = scales_.front();
+  options.k = scales().front();
   return options;
 }
 
@@ -126,6 +151,11 @@ Placement DeviceArguments::placement_for(double pixels) const {
 
 void InputArguments::add_to(CLI::App& command) {
   command.add_option("--mask", mask_, "Image whose zero pixels are left out, with the label -1")
+      ->type_name("FILE");
+  command
+      .add_option("--markers", markers_,
+                  "Scribbles, green on the object and blue or red on the background,\nwhich then "
+                  "get the labels 1 and 0")
       ->type_name("FILE");
   command.add_option("--page", page_, "Page of a multi-page file or animation, from 0");
   add_range_to(command);

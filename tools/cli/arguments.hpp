@@ -15,16 +15,20 @@
 
 namespace felzen::cli {
 
-/// --method, every method's parameters, --sigma, --k, --min-size and the like.
+/// --preset, --method, every method's parameters, --sigma, --k, --min-size and the like.
 class MethodArguments {
  public:
   void add_to(CLI::App& command, bool several_scales);
 
-  /// Validated, with the first of `scales` as k.
+  /// Validated, with the first of `scales` as k. What was not given comes from the preset, if any.
   Options options() const;
-  const std::vector<float>& scales() const { return scales_; }
+  std::vector<float> scales() const;
 
  private:
+  bool given(const std::string& flag) const;
+
+  const CLI::App* command_ = nullptr;
+  std::string preset_;
   Options options_;
   std::vector<float> scales_ = {options_.k};
   std::map<std::string, std::string> parameters_;
@@ -45,17 +49,18 @@ class DeviceArguments {
   int threads_ = 0;
 };
 
-/// --mask, --page and --range.
+/// --mask, --markers, --page and --range.
 class InputArguments {
  public:
   void add_to(CLI::App& command);
   void add_range_to(CLI::App& command);
 
-  io::ReadOptions read_options() const { return {page_, mask_}; }
+  io::ReadOptions read_options() const { return {page_, mask_, markers_}; }
   std::optional<ValueRange> range() const;
 
  private:
   std::optional<std::string> mask_;
+  std::optional<std::string> markers_;
   std::optional<int> page_;
   std::string range_;
 };

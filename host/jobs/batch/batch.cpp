@@ -170,11 +170,14 @@ class Batch {
 
   io::Image decode(const FileRecord& record) {
     if (!record.input.error.empty()) throw io::FileError(record.input.path, record.input.error);
-    const std::optional<fs::path>& mask = job_.settings.reading.mask;
+    const std::vector<fs::path> companions = job_.settings.reading.companions();
     for (const fs::path& output : record.outputs) {
       std::error_code ignored;
-      if (inputs_.may_hold(output) || fs::equivalent(output, record.input.path, ignored) ||
-          (mask && fs::equivalent(output, *mask, ignored)))
+      const auto is_output = [&](const fs::path& input) {
+        return fs::equivalent(output, input, ignored);
+      };
+      if (inputs_.may_hold(output) || is_output(record.input.path) ||
+          std::ranges::any_of(companions, is_output))
         throw io::FileError(output, "an output must not replace an input");
     }
     const Stopwatch watch;
@@ -280,8 +283,8 @@ BatchReport run_batch(const BatchJob& job) {
     throw io::FileError(
         job.output,
         "the output folder must not be the input folder, or labels would become inputs");
-  if (const std::optional<fs::path>& mask = job.settings.reading.mask; mask && !fs::exists(*mask))
-    throw io::FileError(*mask, "no such file");
+  for (const fs::path& companion : job.settings.reading.companions())
+    if (!fs::exists(companion)) throw io::FileError(companion, "no such file");
   Inputs inputs(job.input, job.output, job.shard);
   const Census census = count(inputs);
   if (!inputs.found_any()) throw io::FileError(job.input, "holds no images");

@@ -48,6 +48,7 @@ Json describe(const Settings& settings) {
         range->kind == ValueRange::Kind::automatic ? Json("auto") : Json({range->low, range->high});
   if (settings.reading.page) json["page"] = *settings.reading.page;
   if (settings.reading.mask) json["mask"] = settings.reading.mask->string();
+  if (settings.reading.markers) json["markers"] = settings.reading.markers->string();
   return json;
 }
 
@@ -72,7 +73,9 @@ Manifest::Manifest(fs::path folder, Shard shard, const Settings& settings)
                            ? "manifest.jsonl"
                            : fmt::format("manifest.{}-of-{}.jsonl", shard.index, shard.count))),
       parameters_(describe(settings)),
-      settings_state_(to_line(parameters_) + input_state(settings.reading.mask.value_or(""))) {
+      settings_state_(to_line(parameters_)) {
+  for (const fs::path& companion : settings.reading.companions())
+    settings_state_ += input_state(companion);
   for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
     const std::string name = entry.path().filename();
     if (name.starts_with("manifest.") && name.ends_with(".jsonl")) read_stamps(entry.path());
