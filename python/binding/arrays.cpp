@@ -69,7 +69,8 @@ int find_channel_axis(const InputArray& array, const ChannelAxis& given) {
 
 }  // namespace
 
-Images::Images(InputArray samples, const std::optional<InputArray>& mask, const Layout& layout) {
+Images::Images(InputArray samples, const std::optional<InputArray>& mask,
+               const std::optional<InputArray>& markers, const Layout& layout) {
   const int channel_axis = find_channel_axis(samples, layout.channel_axis);
   std::vector<std::ptrdiff_t> strides;
   for (std::size_t axis = 0; axis < samples.ndim(); ++axis) {
@@ -99,10 +100,17 @@ Images::Images(InputArray samples, const std::optional<InputArray>& mask, const 
 
   if (mask && mask->itemsize() != 1) throw InvalidInput("a mask must have one byte per pixel");
   const std::optional<Plane> masks = mask ? hold_plane(*mask, "mask") : std::optional<Plane>();
+  if (markers && markers->itemsize() != 1)
+    throw InvalidInput("markers must have one byte per pixel");
+  const std::optional<Plane> marks =
+      markers ? hold_plane(*markers, "markers") : std::optional<Plane>();
   views_.reserve(count);
   for (std::ptrdiff_t i = 0; i < std::ptrdiff_t(count); ++i) {
     view.data = static_cast<const std::uint8_t*>(held_[0].data()) + i * strides[0];
     if (masks) view.mask = {masks->data + i * masks->image_stride, masks->strides};
+    if (marks)
+      view.markers = {reinterpret_cast<const Marker*>(marks->data + i * marks->image_stride),
+                      marks->strides};
     views_.push_back(view);
   }
 }

@@ -39,7 +39,8 @@ struct Layout {
 /// One image, or a stack of them, with the arrays that go with it pixel by pixel.
 class Images {
  public:
-  Images(InputArray samples, const std::optional<InputArray>& mask, const Layout& layout);
+  Images(InputArray samples, const std::optional<InputArray>& mask,
+         const std::optional<InputArray>& markers, const Layout& layout);
 
   const std::vector<ImageView>& views() const { return views_; }
   /// Throws `InvalidInput` for a stack.

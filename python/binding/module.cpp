@@ -47,6 +47,13 @@ Convention parse_convention(std::string_view name) {
                      std::string(name) + "'");
 }
 
+decltype(Options::parameters) to_values(const std::map<std::string, NumberOrWord>& parameters) {
+  decltype(Options::parameters) values;
+  for (const auto& [name, value] : parameters)
+    values[name] = std::visit([](const auto& given) { return Value(given); }, value);
+  return values;
+}
+
 void make_options(Options* place, float k, float sigma, int min_size, int connectivity,
                   int start_label, std::string_view convention, std::string_view method,
                   const std::map<std::string, NumberOrWord>& parameters) {
@@ -57,8 +64,7 @@ void make_options(Options* place, float k, float sigma, int min_size, int connec
                   .start_label = start_label,
                   .convention = parse_convention(convention),
                   .method = std::string(method)};
-  for (const auto& [name, value] : parameters)
-    options.parameters[name] = std::visit([](const auto& given) { return Value(given); }, value);
+  options.parameters = to_values(parameters);
   options.validate();
   new (place) Options(std::move(options));
 }
@@ -79,6 +85,26 @@ nb::list describe_methods() {
         nb::make_tuple(method.name, method.summary, parameters, method.scale, method.scale_sweep));
   }
   return described;
+}
+
+nb::dict describe_presets() {
+  nb::dict described;
+  for (const PresetInfo& info : presets()) described[info.name.c_str()] = info.summary;
+  return described;
+}
+
+nb::dict preset_arguments(std::string_view name, std::optional<std::string> method,
+                          const std::map<std::string, NumberOrWord>& parameters, bool markers) {
+  const Options options = preset(name, {std::move(method), to_values(parameters), markers});
+  nb::dict arguments;
+  arguments["k"] = options.k;
+  arguments["sigma"] = options.sigma;
+  arguments["min_size"] = options.min_size;
+  arguments["connectivity"] = options.connectivity;
+  arguments["method"] = options.method;
+  for (const auto& [key, value] : options.parameters)
+    arguments[key.c_str()] = value.word.empty() ? nb::cast(value.number) : nb::cast(value.word);
+  return arguments;
 }
 
 nb::list describe_gpus() {
@@ -132,11 +158,13 @@ void bind_images(nb::module_& module) {
       .def(
           "__init__",
           [](Images* place, InputArray samples, const std::optional<InputArray>& mask,
-             ChannelAxis channel_axis, bool alpha, bool bgr, Range range) {
-            new (place) Images(std::move(samples), mask,
+             const std::optional<InputArray>& markers, ChannelAxis channel_axis, bool alpha,
+             bool bgr, Range range) {
+            new (place) Images(std::move(samples), mask, markers,
                                {std::move(channel_axis), alpha, bgr, std::move(range)});
           },
-          nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg().none())
+          nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none(), nb::arg(), nb::arg(),
+          nb::arg().none())
       .def_prop_ro("shape", &Images::shape);
   nb::class_<Workspace>(module, "Workspace")
       .def(nb::init<const std::string&, int>())
@@ -187,6 +215,8 @@ void bind(nb::module_& module) {
   module.attr("built_with_cuda") = built_with_cuda();
   module.attr("max_pixels") = kMaxPixels;
   module.def("methods", describe_methods);
+  module.def("presets", describe_presets);
+  module.def("preset", preset_arguments, nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
   module.def("list_gpus", describe_gpus);
   module.def("device_name", [](std::string_view name) { return Device::parse(name).name(); });
   module.def("empty_on_gpu", empty_on_gpu);

@@ -9,7 +9,7 @@ array([[0, 0, 0, 1, 1, 1],
 """
 
 from felzen import _core
-from felzen._catalogue import Gpu, Method, Parameter, gpus, methods
+from felzen._catalogue import Gpu, Method, Parameter, gpus, methods, preset, presets
 from felzen._errors import DeviceError, Error, InvalidInput, OutOfMemory, RangeWarning
 from felzen._graph import segment_graph
 from felzen._placement import release_memory
@@ -39,6 +39,8 @@ __all__ = [
     "built_with_cuda",
     "gpus",
     "methods",
+    "preset",
+    "presets",
     "release_memory",
     "render",
     "segment",

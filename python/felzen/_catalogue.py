@@ -1,6 +1,6 @@
-"""The methods and GPUs on offer."""
+"""The methods, presets and GPUs on offer."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from felzen import _core
 
@@ -47,6 +47,29 @@ def methods() -> dict[str, Method]:
         name: Method(name, summary, {row[0]: Parameter(*row) for row in rows}, scale, sweep)
         for name, summary, rows, scale, sweep in _core.methods()
     }
+
+
+def presets() -> dict[str, str]:
+    """What each preset is for, by name."""
+    return _core.presets()
+
+
+def preset(name: str, **changes: Any) -> dict[str, Any]:
+    """A preset as keyword arguments for `segment`, `Segmenter` and the others.
+
+    Args:
+        name: One of `presets()`.
+        **changes: Further arguments. They override the preset's, and drop those of its
+            parameters that they leave without effect.
+
+    >>> image = np.array([[0] * 50 + [90] * 50 + [255] * 50], np.uint8)
+    >>> int(felzen.segment(image, **felzen.preset("objects", merge_to=2)).max())
+    1
+    """
+    known = {key for method in methods().values() for key in method.parameters}
+    parameters = {key: value for key, value in changes.items() if key in known}
+    guided = changes.get("markers") is not None
+    return _core.preset(name, changes.get("method"), parameters, guided) | changes
 
 
 def gpus() -> list[Gpu]:

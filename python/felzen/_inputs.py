@@ -51,7 +51,11 @@ def _conversion(dtype: object) -> str | None:
 
 
 def read_images(
-    framework: Framework, image: Array, mask: Array | None, layout: Layout
+    framework: Framework,
+    image: Array,
+    mask: Array | None,
+    layout: Layout,
+    markers: Array | None = None,
 ) -> _core.Images:
     """An image or a stack, with the arrays that go with it pixel by pixel."""
     if dtype := _conversion(image.dtype):
@@ -59,7 +63,12 @@ def read_images(
     if mask is not None:
         own = companion(framework, mask, "the mask")
         mask = own.lend(mask if type_name(mask.dtype) in ("bool", "uint8") else mask != 0)
-    return _core.Images(framework.lend(image), mask, *layout)
+    if markers is not None:
+        own = companion(framework, markers, "markers")
+        if bool(((markers != 0) & (markers != 1) & (markers != 2)).any()):
+            raise InvalidInput("markers must be 0 (none), 1 (background) or 2 (object)")
+        markers = own.lend(own.convert(markers, "uint8"))
+    return _core.Images(framework.lend(image), mask, markers, *layout)
 
 
 def as_int32(framework: Framework, array: Array, what: str) -> Array:

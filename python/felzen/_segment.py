@@ -57,11 +57,11 @@ def _split_scales(options: Mapping[str, Any]) -> tuple[_core.Options, list[float
     return make_options(**{**options, "k": scales[0]}), scales
 
 
-def _pair_masks(images: Sequence[Array], mask: Any) -> Sequence[Array | None]:
+def _pair(images: Sequence[Array], mask: Any, what: str) -> Sequence[Array | None]:
     if not isinstance(mask, list | tuple):
         return [mask] * len(images)
     if len(mask) != len(images):
-        raise InvalidInput(f"there are {len(images)} images, but {len(mask)} masks")
+        raise InvalidInput(f"there are {len(images)} images, but {len(mask)} {what}")
     return mask
 
 
@@ -79,17 +79,19 @@ def run(
     device: str,
     threads: int,
     warn: Callable[[str], None] = _warn_caller,
+    markers: Any = None,
 ) -> Any:
     listed = isinstance(image, list | tuple)
-    arrays, masks = (image, _pair_masks(image, mask)) if listed else ((image,), (mask,))
+    arrays, masks = (image, _pair(image, mask, "masks")) if listed else ((image,), (mask,))
+    marks = _pair(image, markers, "arrays of markers") if listed else (markers,)
     if not arrays:
         return []
     first = framework_of(arrays[0])
     inputs: list[_core.Images] = []
     outputs, lent, pixels = [], [], 0
-    for array, its_mask in zip(arrays, masks, strict=True):
+    for array, its_mask, its_markers in zip(arrays, masks, marks, strict=True):
         framework = companion(first, array, "each image") if inputs else first
-        images = read_images(framework, array, its_mask, layout)
+        images = read_images(framework, array, its_mask, layout, its_markers)
         shape = images.shape
         pixels += math.prod(shape)
         if scales:
@@ -116,6 +118,7 @@ def segment(
     convention: Convention = "original",
     method: str = "fh",
     mask: Array | Sequence[Array | None] | None = None,
+    markers: Array | Sequence[Array | None] | None = None,
     channel_axis: ChannelAxis = "auto",
     alpha: bool = False,
     bgr: bool = False,
@@ -138,6 +141,8 @@ def segment(
         convention: Whose blur radius and border to use.
         method: One of `methods()`.
         mask: Zero or False leaves a pixel out. (H, W), (N, H, W), or a list for a list.
+        markers: Scribbles, shaped as `mask` is: 1 on the background, 2 on the object and 0
+            elsewhere. The segments then merge into the background, labelled 0, and the object.
         channel_axis: "auto" takes the last axis, and refuses a shape that does not look
             channels-last. -3 is channels first. None reads three axes as a stack of grey images.
         alpha: The last channel is alpha, and masks a pixel where it is zero. Otherwise every
@@ -148,7 +153,7 @@ def segment(
         device: "cpu", "cuda" or "cuda:N". "auto" follows a GPU array, and sends a host job to
             the first GPU only from a megapixel up, and never from a worker process.
         threads: CPU threads. 0 takes every core.
-        **parameters: The method's own.
+        **parameters: The method's own, and those of merging, such as `merge_to`.
 
     Returns:
         int32 labels, of the input's library and on its device; a list for a list. They count up
@@ -179,7 +184,9 @@ def segment(
         **parameters,
     }
     layout = (channel_axis, alpha, bgr, range)
-    return run(image, mask, layout, *_split_scales(options), SHARED, device, threads)
+    return run(
+        image, mask, layout, *_split_scales(options), SHARED, device, threads, markers=markers
+    )
 
 
 class Segmenter:
@@ -210,6 +217,7 @@ class Segmenter:
         image: Array | Sequence[Array],
         *,
         mask: Array | Sequence[Array | None] | None = None,
+        markers: Array | Sequence[Array | None] | None = None,
         channel_axis: ChannelAxis = "auto",
         alpha: bool = False,
         bgr: bool = False,
@@ -218,7 +226,14 @@ class Segmenter:
         """See `felzen.segment`."""
         layout = (channel_axis, alpha, bgr, range)
         return run(
-            image, mask, layout, *self._parsed, self._workspaces, self._device, self._threads
+            image,
+            mask,
+            layout,
+            *self._parsed,
+            self._workspaces,
+            self._device,
+            self._threads,
+            markers=markers,
         )
 
     __call__ = segment
