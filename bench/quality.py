@@ -10,7 +10,19 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 METRICS = {"f": "F", "covering": "Covering", "pri": "PRI", "voi": "VoI"}
 # Rows after the methods' own: a title, and its arguments to `felzen eval`.
-RECIPES: dict[str, list[str]] = {"ants, without ants": ["--method", "ants", "--ants", "off"]}
+RECIPES: dict[str, list[str]] = {
+    "ants, without ants": ["--method", "ants", "--ants", "off"],
+    "fcm, 4 clusters": shlex.split("--method fcm --clusters 4"),
+    "fcm, 4 clusters + distance": shlex.split("--method fcm --clusters 4 --merge distance"),
+    "fh + distance": shlex.split("--merge distance --sweep k=100,200,300,450,600,800"),
+    "fh + msrm": shlex.split("--merge msrm --sweep k=100,200,300,450,600,800"),
+    "fh + greedy (preset objects)": shlex.split(
+        "--preset objects --sweep merge_cost=0.1,0.2,0.3,0.4,0.55,0.75,1,1.3,1.7,2.4"
+    ),
+    "ers + msrm (preset grains)": shlex.split(
+        "--preset grains --sweep merge_similarity=0.9,0.8,0.7,0.6,0.5"
+    ),
+}
 
 
 def evaluate(felzen: Path, arguments: list[str]) -> str:
@@ -59,12 +71,14 @@ def main() -> None:
     if options.first is not None:
         common += ["--first", str(options.first)]
 
-    print_row(["Method", *(f"{name} (ODS / OIS)" for name in METRICS.values()), "ms per image"])
-    print_row(["---", *["---:"] * (len(METRICS) + 1)])
+    titles = [f"{name} (ODS / OIS)" for name in METRICS.values()]
+    print_row(["Method", *titles, "E at best covering", "ms per image"])
+    print_row(["---", *["---:"] * (len(METRICS) + 2)])
     for title in options.only or rows:
         report = json.loads(evaluate(felzen, common + rows[title]))
         scores = [f"{report['ods'][key]:.3f} / {report['ois'][key]:.3f}" for key in METRICS]
-        print_row([title, *scores, f"{report['ms']:.1f}"])
+        best = max(report["settings"], key=lambda setting: setting["covering"])
+        print_row([title, *scores, f"{best['e']:.2f}", f"{report['ms']:.1f}"])
 
 
 if __name__ == "__main__":
