@@ -174,7 +174,11 @@ def test_shards_at_once_cover_each_file_once(felzen, photos):
 
 @pytest.mark.parametrize(
     "text",
-    ["in/x/a.png\nin/y/a.png\n", "\ufeffin/x/a.png\r\n\r\n{cwd}/in/x/../y/a.png\r\nin/x/a.png"],
+    [
+        "in/x/a.png\nin/y/a.png\n",
+        'in/x/a.png  \n\t"{cwd}/in/y/a.png"\n',
+        "\ufeffin/x/a.png\r\n\r\n{cwd}/in/x/../y/a.png\r\nin/x/a.png",
+    ],
 )
 def test_lists_as_people_save_them(felzen, photos, text):
     save(photos(0), "in/x/a.png")

@@ -56,8 +56,8 @@ TEST_F(Workspace, AHostPointerPassedAsDeviceMemoryIsRefused) {
 TEST_F(Workspace, StaysWithinItsBytesPerPixelOnTheWorstInput) {
   // With k = 0 no pixel of noise joins another before the size pass, so every edge is kept.
   Random random(1);
-  const int width = effort(1920, 200);
-  const int height = effort(1080, 150);
+  const int width = on_gpu() ? effort(1920, 200) : 1920;
+  const int height = width * 9 / 16;
   const Picture noise =
       paint(width, height, 3, [&](int, int, int) { return random.between(0, 255); });
   Segmenter segmenter({.sigma = 0, .k = 0}, placement(1));

@@ -24,6 +24,16 @@ fs::path resolved(const fs::path& path) {
   return (error ? absolute : folder / absolute.filename()).lexically_normal();
 }
 
+// Editors leave spaces around a name, and file managers quotes. Both may also be part of it.
+fs::path as_meant(const fs::path& base, const std::string& name) {
+  constexpr const char* kPadding = " \t\"";
+  const std::size_t first = name.find_first_not_of(kPadding);
+  if (first == std::string::npos) return base / name;
+  const fs::path bare = base / name.substr(first, name.find_last_not_of(kPadding) + 1 - first);
+  std::error_code ignored;
+  return bare == base / name || fs::exists(base / name, ignored) ? base / name : bare;
+}
+
 fs::path common_folder(const fs::path& a, const fs::path& b) {
   fs::path common;
   for (auto i = a.begin(), j = b.begin(); i != a.end() && j != b.end() && *i == *j; ++i, ++j)
@@ -65,13 +75,13 @@ void Inputs::read_list(const fs::path& list) {
   const auto any_exists_in = [&](const fs::path& folder) {
     std::error_code ignored;
     return std::ranges::any_of(names, [&](const fs::path& name) {
-      return name.is_relative() && fs::exists(folder / name, ignored);
+      return as_meant({}, name).is_relative() && fs::exists(as_meant(folder, name), ignored);
     });
   };
   const fs::path beside = list.parent_path();
   const fs::path base = !any_exists_in({}) && any_exists_in(beside) ? beside : fs::path();
   for (const fs::path& name : names) {
-    const fs::path path = resolved(base / name);
+    const fs::path path = resolved(as_meant(base, name));
     root_ = listed_.empty() ? path.parent_path() : common_folder(root_, path.parent_path());
     listed_.push_back(path.native());
   }
