@@ -37,7 +37,8 @@ struct Colour {
 // As a paint program shows them.
 std::vector<Colour> colours_of(const ImageView& view) {
   const bool real = view.type == SampleType::f32 || view.type == SampleType::f64;
-  const double white = real ? 1 : view.type == SampleType::u16 ? 65535 : 255;
+  const double whole_white = view.type == SampleType::u16 ? 65535 : 255;
+  const double white = real ? 1 : whole_white;
   const int bands = view.colour_channels();
   std::vector<Colour> colours(view.pixels());
   for_each_pixel(view, [&](std::size_t pixel, auto sample) {
@@ -45,8 +46,8 @@ std::vector<Colour> colours_of(const ImageView& view) {
       const double scaled = static_cast<double>(sample(channel)) * 255 / white;
       return static_cast<std::uint8_t>(scaled > 0 ? std::min(scaled, 255.0) : 0);
     };
-    for (int c = 0; c < 3; ++c)
-      colours[pixel].rgb[c] = level(bands < 3 ? 0 : view.order == ChannelOrder::bgr ? 2 - c : c);
+    for (int c = 0; c < 3; ++c) colours[pixel].rgb[c] = level(bands < 3 ? 0 : c);
+    if (view.order == ChannelOrder::bgr) std::ranges::reverse(colours[pixel].rgb);
     // Brushes are often translucent, but their faint fringe is no stroke.
     colours[pixel].opaque = !view.alpha || level(bands) >= 48;
   });

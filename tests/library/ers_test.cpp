@@ -162,7 +162,8 @@ TEST_F(Ers, GainsAddUpToTheEntropyRateAndTheBalance) {
   for (u32 pixel = 0; pixel < 72; ++pixel) entropy += x_log_x(double(graph.walk[pixel].residual));
   for (int step = 0; step < 72 - 5; ++step) {
     const u32 edge = greedy.best_edge();
-    entropy -= 2 * x_log_x(graph.walk[edge / kDirections].weights[edge % kDirections]);
+    const u32 weight = graph.walk[edge / kDirections].weights[edge % kDirections];
+    entropy -= 2 * x_log_x(weight);
     greedy.choose(edge);
   }
   double balance = -5;

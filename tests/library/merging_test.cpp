@@ -2,6 +2,7 @@
 
 #include <felzen/presets.hpp>
 #include <felzen/segmenter.hpp>
+#include <felzen/video.hpp>
 
 #include "host/methods/merging/distance.hpp"
 #include "host/methods/merging/similarity.hpp"
@@ -251,6 +252,16 @@ TEST_F(Markers, MustShowBothKindsApart) {
   EXPECT_TRUE(contains(refusal([&] { cut(); }), "same segments"));
   markers[900] = Marker{255};
   EXPECT_TRUE(contains(refusal([&] { cut(); }), "must be 0 (none)"));
+}
+
+TEST_F(Markers, AreRefusedInVideoWhichMergesAllTheSame) {
+  const Options options = fine({{"merge_to", 1}});
+  VideoSegmenter video(options, {}, placement());
+  ImageView frame = picture.view();
+  video.submit(frame);
+  EXPECT_EQ(video.collect().segments, 1);
+  frame.markers.data = markers.data();
+  EXPECT_TRUE(contains(refusal([&] { video.submit(frame); }), "not for video"));
 }
 
 TEST_F(Merging, PresetsYieldToChanges) {

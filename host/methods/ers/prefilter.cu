@@ -34,7 +34,10 @@ FELZEN_HD int mirrored(int at, int size) {
 }
 
 /// 1, 4, 6, 4, 1.
-FELZEN_HD u64 tap(int offset) { return offset == 0 ? 6 : offset % 2 ? 4 : 1; }
+FELZEN_HD u64 tap(int offset) {
+  if (offset == 0) return 6;
+  return offset % 2 ? 4 : 1;
+}
 
 FELZEN_HD void add(Sums& total, const Sums& term, u64 weight) {
   for (int i = 0; i < 4; ++i) total.of[i] += weight * term.of[i];

@@ -1,5 +1,7 @@
 #include "host/methods/fcm/level_filter.hpp"
 
+#include <numbers>
+
 #include "cuda/stages/region_walks.cuh"
 #include "host/methods/fcm/centres.hpp"
 #include "host/methods/shared/vectorised_for_each.cuh"
@@ -13,9 +15,9 @@ constexpr int kWindowRadius = 5;
 
 /// exp(-x) for x from 0 to 80, good to 4e-6, and alike on every device.
 FELZEN_HD float decay(float x) {
-  const float power = x * -1.442695f;
+  const float power = x * -std::numbers::log2e_v<float>;
   const i32 whole = i32(power - 0.5f);
-  const float t = (power - float(whole)) * 0.6931472f;
+  const float t = (power - float(whole)) * std::numbers::ln2_v<float>;
   const float series = 1 + t * (1 + t * (0.5f + t * (1 / 6.f + t * (1 / 24.f + t * (1 / 120.f)))));
   return series * bit_cast<float>((whole + 127) << 23);
 }

@@ -145,8 +145,9 @@ struct CountAppearance {
   FELZEN_HD static u32 texture_bin(int dx, int dy) {
     const int across = magnitude(dx);
     const int down = magnitude(dy);
-    const int slanted = 2 + int{(dx ^ dy) < 0};
-    const int orientation = across >= 2 * down ? 0 : down >= 2 * across ? 1 : slanted;
+    int orientation = 2 + int{(dx ^ dy) < 0};
+    if (down >= 2 * across) orientation = 1;
+    if (across >= 2 * down) orientation = 0;
     const int octave = int(bit_cast<u32>(float(across + down + 2)) >> 23) - 128;
     return u32(orientation + 4 * lesser(octave, 7));
   }
