@@ -84,9 +84,8 @@ def time_start_up(felzen: Command, photo: Path, scratch: Path) -> None:
 
     ours = median_ms([felzen[0], "segment", photo, "-o", scratch / "one.png", *felzen[1:]])
     theirs = median_ms([sys.executable, "-c", PEER, scratch, photo])
-    print(
-        f"one image, whole process: {ours:.1f} ms; scikit-image {theirs:.0f} ms; {theirs / ours:.1f}x"
-    )
+    print(f"one image, whole process: {ours:.1f} ms")
+    print(f"scikit-image script: {theirs:.0f} ms; felzen is {theirs / ours:.1f}x")
 
 
 def main(program: str, clip: str, folder: str, device: str = "auto") -> None:

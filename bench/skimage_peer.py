@@ -26,29 +26,27 @@ def read(path: Path, size: tuple[int, int] | None = None) -> Pixels:
     return np.asarray(colour.resize(size, Image.Resampling.LANCZOS) if size else colour)
 
 
-def least_seconds(
-    work: Callable[[], object], runs: int, clock: Callable[[], float] = time.process_time
-) -> float:
+def least_seconds(work: Callable[[], object], runs: int) -> float:
     spent = []
     for _ in range(runs):
-        start = clock()
+        start = time.perf_counter()
         work()
-        spent.append(clock() - start)
+        spent.append(time.perf_counter() - start)
     return min(spent)
 
 
-def on_one_thread(images: Pixels) -> NDArray[np.intp]:
-    """What the drop-in does, held to one CPU thread."""
-    labels = felzen.segment(images, SCALE, convention="scikit_image", device="cpu", threads=1)
+def on_threads(images: Pixels, threads: int) -> NDArray[np.intp]:
+    """What the drop-in does, held to the CPU."""
+    labels = felzen.segment(images, SCALE, convention="scikit_image", device="cpu", threads=threads)
     return np.asarray(labels, np.intp)
 
 
-def race(title: str, images: Pixels, runs: int) -> None:
+def race(title: str, images: Pixels, runs: int, threads: int = 1) -> None:
     singles = images if images.ndim == 4 else [images]
     ours = theirs = float("inf")
     for _ in range(runs):  # In turns, so that both meet the same load.
         theirs = min(theirs, least_seconds(lambda: [peer(one, SCALE) for one in singles], 1))
-        ours = min(ours, least_seconds(lambda: on_one_thread(images), 3))
+        ours = min(ours, least_seconds(lambda: on_threads(images, threads), 3))
     print(f"| {title} | {1e3 * theirs:.1f} ms | {1e3 * ours:.1f} ms | {theirs / ours:.1f}x |")
 
 
@@ -96,14 +94,14 @@ def cuda_tensor(image: Pixels) -> None:
     from felzen._frameworks import framework_of
 
     tensor = torch.tensor(image, device="cuda")
-    whole = least_seconds(lambda: felzen.segment(tensor, SCALE), 200, time.perf_counter)
+    whole = least_seconds(lambda: felzen.segment(tensor, SCALE), 200)
     # With every argument prepared, this is Segmenter::segment behind one call of the binding.
     framework = framework_of(tensor)
     images = [_inputs.read_images(framework, tensor, None, (-1, False, False, None))]
     labels: list[Any] = [_core.empty_on_gpu(image.shape[:2], True, 0)]
     arguments = (images, labels, _segment.make_options(k=SCALE), list[float](), 0)
     workspace = _core.Workspace("cuda", 0)
-    bare = least_seconds(lambda: workspace.segment(*arguments), 200, time.perf_counter)
+    bare = least_seconds(lambda: workspace.segment(*arguments), 200)
     print(
         f"CUDA tensor, 1920x1080, {felzen.gpus()[0].name}: {1e3 * whole:.3f} ms, "
         f"{100 * (whole / bare - 1):.1f}% above the C++ call's {1e3 * bare:.3f} ms"
@@ -114,13 +112,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--image", type=Path, default=SAMPLE, help="resized for the timings")
     parser.add_argument("--photos", type=Path, help="a folder of JPEGs to compare labels on")
-    parser.add_argument("--runs", type=int, default=3, help="the least CPU time of these counts")
+    parser.add_argument("--runs", type=int, default=3, help="the least time of these counts")
     arguments = parser.parse_args()
     small, large = read(arguments.image, (481, 321)), read(arguments.image, (1920, 1080))
     print("| One thread | scikit-image | felzen | Ratio |\n|---|---|---|---|")
     race("481x321", small, 3 * arguments.runs)
     race("1920x1080", large, arguments.runs)
     race("4,096 images of 32x32", patches(small, 4096, 32), arguments.runs)
+    race("The same, with felzen on all cores", patches(small, 4096, 32), arguments.runs, 0)
     print()
     overhead()
     cuda_tensor(large)

@@ -1,7 +1,6 @@
 #include "host/reference/banded_sweep.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "host/reference/radix_sort.hpp"
 #include "host/reference/vectorised.hpp"
@@ -10,8 +9,6 @@ namespace felzen {
 namespace {
 
 constexpr std::size_t kChunk = 16384;  // Places within one fit 16 bits.
-constexpr std::size_t kSmallestBand = 256;
-constexpr std::size_t kSamplesPerBand = 16;
 constexpr std::size_t kLookAhead = 16;
 
 // Only the size pass depends on the order of equal weights.
@@ -32,34 +29,16 @@ void prefetch_ends(Forest forest, const Edge& edge) {
 
 }  // namespace
 
-// Quantiles of whole keys, so that even equal weights spread over bands of equal size.
-void BandedSweep::choose_bands() {
-  bands_ = std::bit_floor(std::clamp<std::size_t>(edges_.size() / kSmallestBand, 1, kMostBands));
-  first_key_[0] = 0;
-  if (bands_ == 1) return;
-  const std::size_t count = bands_ * (edges_.size() < kChunk ? 4 : kSamplesPerBand);
-  EdgeKey samples[kMostBands * kSamplesPerBand];
-  for (std::size_t i = 0; i < count; ++i)
-    samples[i] = edges_[hash(i) * u64{edges_.size()} >> 32].key;
-  std::sort(samples, samples + count);
-  for (std::size_t band = 1; band < bands_; ++band)
-    first_key_[band] = samples[band * count / bands_];
-}
-
 FELZEN_VECTORISED void BandedSweep::group_chunk(std::size_t chunk, Edge* spare) {
   Edge* const edges = edges_.data() + chunk * kChunk;
   const std::size_t count = std::min(kChunk, edges_.size() - chunk * kChunk);
   u8 band_of[kChunk];
-  std::fill_n(band_of, count, 0);
-  // A binary search for all edges at once, so that no search waits for its own last step.
-  for (std::size_t step = bands_ / 2; step > 0; step /= 2)
-    for (std::size_t i = 0; i < count; ++i)
-      band_of[i] += u8(step & -std::size_t{edges[i].key >= first_key_[band_of[i] + step]});
-  u32 place[kMostBands] = {};
+  bands_.classify({edges, count}, band_of);
+  u32 place[Bands::kMost] = {};
   for (std::size_t i = 0; i < count; ++i) ++place[band_of[i]];
   u16 start = 0;
-  for (std::size_t band = 0; band < bands_; ++band) {
-    slices_[chunk * bands_ + band] = {start, u16(place[band]), 0};
+  for (std::size_t band = 0; band < bands_.count(); ++band) {
+    slices_[chunk * bands_.count() + band] = {start, u16(place[band]), 0};
     start += u16(std::exchange(place[band], start));
   }
   for (std::size_t i = 0; i < count; ++i) spare[place[band_of[i]]++] = edges[i];
@@ -69,9 +48,9 @@ FELZEN_VECTORISED void BandedSweep::group_chunk(std::size_t chunk, Edge* spare) 
 void BandedSweep::prepare(std::span<Edge> edges, std::size_t most_edges, ThreadPool& pool) {
   edges_ = edges;
   chunks_ = divide_up(edges.size(), kChunk);
-  choose_bands();
+  bands_.choose(edges);
   // Sized for the worst content, so that the next frame of this size allocates nothing.
-  slices_.reserve(divide_up(most_edges, kChunk) * kMostBands);
+  slices_.reserve(divide_up(most_edges, kChunk) * Bands::kMost);
   band_.reserve(most_edges + kLookAhead);
   spare_.reserve(most_edges + kLookAhead);
   chunk_spares_.resize(std::max<std::size_t>(chunk_spares_.size(), pool.threads()));
@@ -88,7 +67,7 @@ std::span<Edge> BandedSweep::gather(std::size_t band, Forest forest, Rule rule) 
   Edge* const edges = band_.data();
   std::size_t count = 0;
   for (std::size_t chunk = 0; chunk < chunks_; ++chunk) {
-    const Slice slice = slices_[chunk * bands_ + band];
+    const Slice slice = slices_[chunk * bands_.count() + band];
     count = std::copy_n(edges_.data() + chunk * kChunk + slice.start,
                         Rule::kFreezes ? slice.size : slice.for_size_pass, edges + count) -
             edges;
@@ -101,7 +80,7 @@ std::span<Edge> BandedSweep::gather(std::size_t band, Forest forest, Rule rule) 
     const Edge edge{forest.find(edges[i].a), forest.find(edges[i].b), edges[i].key};
     // A refusal now need not be one at the edge's turn, unless it holds for the band's lightest.
     const bool possible =
-        rule.joins(forest.nodes[edge.a], forest.nodes[edge.b], key_weight(first_key_[band]));
+        rule.joins(forest.nodes[edge.a], forest.nodes[edge.b], bands_.lightest(band));
     edges[kept] = edge;
     kept += (edge.a != edge.b) & possible;
   }
@@ -130,8 +109,8 @@ FELZEN_VECTORISED void BandedSweep::main_pass(std::span<Node> nodes, MainRule ru
   // No component admits more than this, which at a small k ends the pass early.
   u32 heaviest = 0;
   for (const Node& node : nodes) heaviest = std::max(heaviest, node.internal);
-  for (std::size_t band = 0; band < bands_; ++band) {
-    if (key_weight(first_key_[band]) > rule.threshold(heaviest, 1)) return;
+  for (std::size_t band = 0; band < bands_.count(); ++band) {
+    if (bands_.lightest(band) > rule.threshold(heaviest, 1)) return;
     heaviest = std::max(heaviest, sweep_band(band, Forest{nodes.data()}, rule).value_or(0));
   }
 }
@@ -140,7 +119,7 @@ FELZEN_VECTORISED void BandedSweep::main_pass(std::span<Node> nodes, MainRule ru
 // them, which keeps their nodes in cache, and by swapping, which keeps the rest for other scales.
 FELZEN_VECTORISED void BandedSweep::pick_for_size_pass(std::size_t chunk,
                                                        std::span<const Node> nodes) {
-  for (Slice& slice : std::span(&slices_[chunk * bands_], bands_)) {
+  for (Slice& slice : std::span(&slices_[chunk * bands_.count()], bands_.count())) {
     Edge* const edges = edges_.data() + chunk * kChunk + slice.start;
     u32 picked = 0;
     for (u32 i = 0; i < slice.size; ++i) {
@@ -162,7 +141,7 @@ FELZEN_VECTORISED void BandedSweep::size_pass(std::span<Node> nodes, SizeRule ru
     nodes[node].internal = select(rule.seeks(nodes[root]), root, kNone);
   }
   pool.run(chunks_, [&](std::size_t chunk, int /*worker*/) { pick_for_size_pass(chunk, nodes); });
-  for (std::size_t band = 0; band < bands_; ++band) sweep_band(band, forest, rule);
+  for (std::size_t band = 0; band < bands_.count(); ++band) sweep_band(band, forest, rule);
 }
 
 std::size_t BandedSweep::bytes() const {

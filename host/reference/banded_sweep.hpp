@@ -9,6 +9,7 @@
 #include "cuda/executor/thread_pool.hpp"
 #include "cuda/portable/edge.hpp"
 #include "cuda/portable/forest.hpp"
+#include "host/reference/bands.hpp"
 
 namespace felzen {
 
@@ -27,8 +28,6 @@ class BandedSweep {
   std::size_t bytes() const;
 
  private:
-  static constexpr std::size_t kMostBands = 64;
-
   /// One band's edges within a chunk of the list.
   struct Slice {
     u16 start;
@@ -36,7 +35,6 @@ class BandedSweep {
     u16 for_size_pass;  ///< How many, from the start, touch a small component.
   };
 
-  void choose_bands();
   void group_chunk(std::size_t chunk, Edge* spare);
   template <class Rule>
   std::span<Edge> gather(std::size_t band, Forest forest, Rule rule);
@@ -45,9 +43,8 @@ class BandedSweep {
   void pick_for_size_pass(std::size_t chunk, std::span<const Node> nodes);
 
   std::span<Edge> edges_;
-  std::size_t bands_ = 0;
+  Bands bands_;
   std::size_t chunks_ = 0;
-  EdgeKey first_key_[kMostBands] = {};
   Buffer<Slice> slices_;
   Buffer<Edge> band_;
   Buffer<Edge> spare_;

@@ -30,6 +30,8 @@ struct MethodInfo {
   std::string scale;
   /// Values of it that cover the useful range, from fine to coarse.
   std::vector<double> scale_sweep;
+  /// Roughly, its CPU time over that of fh. It tells when a GPU is worth starting.
+  double relative_cost = 1;
 };
 
 std::span<const MethodInfo> methods();

@@ -136,7 +136,7 @@ void DeviceArguments::add_to(CLI::App& command) {
 
 Placement DeviceArguments::placement() const { return {Device::parse(device_), threads_}; }
 
-Placement DeviceArguments::placement_for(double pixels) const {
+Placement DeviceArguments::placement_for(double pixels, const Options& options) const {
   // Starting CUDA takes a good part of a second, and even asking for a GPU starts it.
   constexpr double kCudaStartMs = 400;
   constexpr double kSerialMsPerPixel = 10e-6;
@@ -144,7 +144,9 @@ Placement DeviceArguments::placement_for(double pixels) const {
   Placement chosen = placement();
   const int threads = threads_ ? threads_ : available_cores();
   if (chosen.device.kind == Device::Kind::automatic &&
-      pixels * (kSerialMsPerPixel + kParallelMsPerPixel / threads) < kCudaStartMs)
+      pixels * method_info(options.method).relative_cost *
+              (kSerialMsPerPixel + kParallelMsPerPixel / threads) <
+          kCudaStartMs)
     chosen.device = Device::cpu();
   return chosen;
 }

@@ -42,7 +42,7 @@ class DeviceArguments {
   /// `auto` stays undecided.
   Placement placement() const;
   /// `auto` becomes the device that should finish that many pixels sooner, start-up included.
-  Placement placement_for(double pixels) const;
+  Placement placement_for(double pixels, const Options& options) const;
 
  private:
   std::string device_ = "auto";

@@ -34,7 +34,10 @@ void run(const BatchArguments& arguments) {
                    .stats = suffix(".stats", arguments.stats),
                    .adjacency = suffix(".adjacency", arguments.adjacency)},
       .shard = jobs::Shard::parse(arguments.shard),
-      .placement_for = [&](double pixels) { return arguments.device.placement_for(pixels); },
+      .placement_for =
+          [&](double pixels) {
+            return arguments.device.placement_for(pixels, arguments.method.options());
+          },
   });
   if (arguments.json) std::cout << report.json << '\n';
   if (report.interrupted) throw CLI::RuntimeError(kInterruptedStatus);

@@ -29,7 +29,10 @@ void run(const SegmentArguments& arguments) {
       .outputs = {arguments.labels, arguments.preview, arguments.stats, arguments.adjacency,
                   parse_style(arguments.style)},
       .verify = arguments.verify,
-      .placement_for = [&](double pixels) { return arguments.device.placement_for(pixels); },
+      .placement_for =
+          [&](double pixels) {
+            return arguments.device.placement_for(pixels, arguments.method.options());
+          },
   });
   if (!report.warning.empty()) std::cerr << "felzen: warning: " << report.warning << '\n';
   if (arguments.json)

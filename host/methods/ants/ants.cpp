@@ -49,7 +49,8 @@ MethodEntry ants_method() {  // NOLINT(misc-use-internal-linkage): the registry 
             one_of("choice", "Whether an ant draws its next link or takes the likeliest",
                    {"sample", "likeliest"})}),
        .scale = "tau",
-       .scale_sweep = {0.14, 0.2, 0.25, 0.3, 0.33, 0.36, 0.4, 0.44, 0.5, 0.6}},
+       .scale_sweep = {0.14, 0.2, 0.25, 0.3, 0.33, 0.36, 0.4, 0.44, 0.5, 0.6},
+       .relative_cost = 3},
       make_instance<Ants>};
 }
 

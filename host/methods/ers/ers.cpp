@@ -46,7 +46,8 @@ MethodEntry ers_method() {  // NOLINT(misc-use-internal-linkage): the registry d
                           {"prefilter", "Levels of a Gaussian pyramid to smooth by first", 0, 0,
                            ers::Prefilter::kMostLevels, true}},
            .scale = "segments",
-           .scale_sweep = {800, 400, 200, 100, 50, 25, 12, 8, 6, 4}},
+           .scale_sweep = {800, 400, 200, 100, 50, 25, 12, 8, 6, 4},
+           .relative_cost = 10},
           make_instance<Ers>};
 }
 

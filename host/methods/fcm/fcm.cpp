@@ -70,8 +70,10 @@ MethodEntry fcm_method() {  // NOLINT(misc-use-internal-linkage): the registry d
 }
 
 MethodEntry nlfcm_method() {  // NOLINT(misc-use-internal-linkage): the registry declares it.
-  return {described("nlfcm", "Fuzzy c-means after a non-local filter, which keeps fine structure"),
-          make_instance<Fcm<true>>};
+  MethodInfo info =
+      described("nlfcm", "Fuzzy c-means after a non-local filter, which keeps fine structure");
+  info.relative_cost = 3;
+  return {std::move(info), make_instance<Fcm<true>>};
 }
 
 }  // namespace felzen

@@ -93,7 +93,8 @@ MethodEntry fh_channels_method() {  // NOLINT(misc-use-internal-linkage): the re
            .summary = "FH on each channel alone, intersected",
            .parameters = {},
            .scale = "k",
-           .scale_sweep = {100, 200, 300, 450, 600, 800, 1100, 1500, 2200, 3200}},
+           .scale_sweep = {100, 200, 300, 450, 600, 800, 1100, 1500, 2200, 3200},
+           .relative_cost = 3.5},
           make_instance<FhChannels>};
 }
 

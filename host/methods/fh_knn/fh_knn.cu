@@ -74,7 +74,8 @@ MethodEntry fh_knn_method() {  // NOLINT(misc-use-internal-linkage): the registr
                            .default_value = "off",
                            .words = {"off", "on"}}},
            .scale = "k",
-           .scale_sweep = {60, 100, 150, 200, 250, 300, 375, 450, 600, 900}},
+           .scale_sweep = {60, 100, 150, 200, 250, 300, 375, 450, 600, 900},
+           .relative_cost = 5},
           make_instance<FhKnn>};
 }
 

@@ -27,7 +27,8 @@ MethodEntry ncut_method() {  // NOLINT(misc-use-internal-linkage): the registry 
            .parameters = features::with_superpixel_parameters(
                {{"clusters", "How many parts to cut the image into", 8, 1, 256, true}}),
            .scale = "clusters",
-           .scale_sweep = {32, 24, 16, 12, 8, 6, 5, 4, 3, 2}},
+           .scale_sweep = {32, 24, 16, 12, 8, 6, 5, 4, 3, 2},
+           .relative_cost = 2.5},
           make_instance<Ncut>};
 }
 
