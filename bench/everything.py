@@ -23,6 +23,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[1]
+PRESETS = ["objects", "grains"]
 Ratios = list[tuple[float, str]]
 
 
@@ -72,7 +73,8 @@ class Interfaces:
     scratch: Path
 
     def run(self, *arguments: object) -> Any:
-        shared = ("--method", self.method, "--device", self.device, "--threads", 1, "--json")
+        choice = "--preset" if self.method in PRESETS else "--method"
+        shared = (choice, self.method, "--device", self.device, "--threads", 1, "--json")
         return json.loads(output_of(self.felzen, *arguments, *shared))
 
     def library(self, size: str) -> float:
@@ -104,9 +106,10 @@ class Interfaces:
         return float(1000 / report["fps"] - decode)
 
     def python(self) -> float:
-        segment = importlib.import_module("felzen").segment
-        options = {"method": self.method, "device": self.device, "threads": 1}
-        timer = timeit.Timer(lambda: segment(self.pixels, **options))
+        felzen = importlib.import_module("felzen")
+        options = felzen.preset(self.method) if self.method in PRESETS else {"method": self.method}
+        segment = felzen.Segmenter(device=self.device, threads=1, **options)
+        timer = timeit.Timer(lambda: segment(self.pixels))
         number, _ = timer.autorange()
         return 1000 * float(np.median(timer.repeat(3, number))) / number
 
@@ -153,11 +156,12 @@ def main() -> None:
     parser.add_argument(
         "--sizes", nargs="+", default=["32x32", "481x321", "1920x1080", "7680x4320"]
     )
-    parser.add_argument("--methods", nargs="+", help="by default all")
+    parser.add_argument("--methods", nargs="+", help="methods and presets; by default all")
     parser.add_argument("--device", default="cpu")
     options = parser.parse_args()
     methods = (
-        options.methods or output_of(options.build / "felzen", "eval", "--list-methods").split()
+        options.methods
+        or output_of(options.build / "felzen", "eval", "--list-methods").split() + PRESETS
     )
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     worst: dict[str, Ratios] = {"against a photograph": [], "against C++": []}

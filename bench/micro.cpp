@@ -1,10 +1,9 @@
-// Micro-benchmarks on one CPU thread, or with FELZEN_DEVICE=cuda on a GPU: FH on each kind of
-// content, sample type and setting, and each stage around it.
+// Micro-benchmarks on one CPU thread, or with FELZEN_DEVICE=cuda on a GPU: each method and preset
+// on each kind of content, sample type and setting, and each stage around them.
 #include <benchmark/benchmark.h>
 
 #include <cstdlib>
 #include <functional>
-#include <map>
 
 #include <felzen/felzen.hpp>
 
@@ -117,7 +116,7 @@ void add_stages(Size size) {
   }
 }
 
-void add_all(Size size) {
+void add_method(const std::string& name, const Options& defaults, Size size) {
   const std::pair<const char*, Make> contents[] = {
       {"photo", photograph},
       {"noise", noise},
@@ -125,24 +124,31 @@ void add_all(Size size) {
       {"ramp",
        painted([size](int x, int y, int) { return (x + y) * 255 / (size.width + size.height); })},
       {"screenshot", painted(screenshot)}};
-  const std::pair<const char*, Options> settings[] = {{"default", {}},
-                                                      {"sigma 0", {.sigma = 0}},
-                                                      {"sigma 5", {.sigma = 5}},
-                                                      {"k 1", {.k = 1}},
-                                                      {"k 10000", {.k = 10000}},
-                                                      {"min_size 10000", {.min_size = 10000}},
-                                                      {"4 neighbours", {.connectivity = 4}}};
   for (const auto& [content, make] : contents) {
-    for (const auto& [setting, options] : settings)
-      add_segmentation(std::string("fh/") + content + '/' + setting, size, make, options);
-    for (const MethodInfo& method : methods().subspan(1))
-      add_segmentation(method.name + '/' + content + "/default", size, make,
-                       {.method = method.name});
+    const std::string title = name + '/' + content + '/';
+    const auto add_with = [&](const char* setting, auto field, auto value) {
+      Options options = defaults;
+      options.*field = value;
+      add_segmentation(title + setting, size, make, options);
+    };
+    add_segmentation(title + "default", size, make, defaults);
+    add_with("sigma 0", &Options::sigma, 0);
+    add_with("sigma 5", &Options::sigma, 5);
+    if (method_info(defaults.method).scale != "k") continue;
+    add_with("k 1", &Options::k, 1);
+    add_with("k 10000", &Options::k, 10000);
+    add_with("min_size 10000", &Options::min_size, 10000);
+    add_with("4 neighbours", &Options::connectivity, 4);
   }
-  add_segmentation("fh/photo/uint16", size, converted<std::uint16_t>(257), {});
-  add_segmentation("fh/photo/float32", size, converted<float>(1.0 / 255), {});
-  add_segmentation("fh/photo/float64", size, converted<double>(1.0 / 255), {});
-  add_segmentation("fh/photo/masked", size, masked, {});
+  add_segmentation(name + "/photo/uint16", size, converted<std::uint16_t>(257), defaults);
+  add_segmentation(name + "/photo/float32", size, converted<float>(1.0 / 255), defaults);
+  add_segmentation(name + "/photo/float64", size, converted<double>(1.0 / 255), defaults);
+  add_segmentation(name + "/photo/masked", size, masked, defaults);
+}
+
+void add_all(Size size) {
+  for (const MethodInfo& method : methods()) add_method(method.name, {.method = method.name}, size);
+  for (const PresetInfo& preset : presets()) add_method(preset.name, preset.options, size);
   add_stages(size);
 }
 

@@ -1,6 +1,7 @@
 #include "cuda/stages/staging.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <string>
@@ -22,13 +23,21 @@ struct Block {
   std::ptrdiff_t sample;
 
   std::size_t payload() const { return std::size_t(sample) * channels * width * height; }
-  /// The bytes from the lowest address in use to `data`, and from there to the end.
-  std::ptrdiff_t before() const { return -reach(lesser<std::ptrdiff_t>); }
-  std::size_t extent() const { return before() + reach(greater<std::ptrdiff_t>) + sample; }
-
-  std::ptrdiff_t reach(std::ptrdiff_t (*pick)(std::ptrdiff_t, std::ptrdiff_t)) const {
-    return pick(0, strides.row * (height - 1)) + pick(0, strides.pixel * (width - 1)) +
-           pick(0, strides.channel * (channels - 1));
+  /// From the first to the last item of each axis.
+  std::array<std::ptrdiff_t, 3> reaches() const {
+    return {strides.row * (height - 1), strides.pixel * (width - 1),
+            strides.channel * (channels - 1)};
+  }
+  /// The bytes from the lowest address in use to `data`.
+  std::ptrdiff_t before() const {
+    std::ptrdiff_t bytes = 0;
+    for (const std::ptrdiff_t reach : reaches()) bytes -= std::min<std::ptrdiff_t>(reach, 0);
+    return bytes;
+  }
+  std::size_t extent() const {
+    std::ptrdiff_t bytes = sample;
+    for (const std::ptrdiff_t reach : reaches()) bytes += std::abs(reach);
+    return bytes;
   }
 
   void pack(u8* to) {

@@ -15,20 +15,18 @@ namespace {
 i32 number_labels(std::span<Node> nodes, const i32* node_of, std::size_t count, i32 start_label,
                   i32* labels) {
   const Forest forest{nodes.data()};
-  for (Node& node : nodes) node.internal = kNone;  // From here on, the node's label.
+  // From here on a node's `link` is its root, and a root's `internal` its label. The pixel loop
+  // then branches once per segment, not once per node.
+  for (u32 node = 0; node < nodes.size(); ++node) nodes[node].internal = forest.find(node);
+  for (Node& node : nodes) node = {i32(node.internal), kNone};
   i32 next = start_label;
   for (std::size_t i = 0; i < count; ++i) {
-    const i32 node = node_of[i];
-    if (node == kMaskedLabel) {
+    if (node_of[i] == kMaskedLabel) {
       labels[i] = kMaskedLabel;
       continue;
     }
-    u32& label = nodes[node].internal;
-    if (label == kNone) {
-      u32& shared = nodes[forest.find(node)].internal;
-      if (shared == kNone) shared = next++;
-      label = shared;
-    }
+    u32& label = nodes[nodes[node_of[i]].link].internal;
+    if (label == kNone) label = next++;
     labels[i] = i32(label);
   }
   return next - start_label;
