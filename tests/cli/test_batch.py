@@ -136,7 +136,7 @@ def test_a_second_run_does_only_what_is_missing_or_changed(felzen, photos):
 
 @pytest.mark.parametrize("signal_number", [signal.SIGKILL, signal.SIGINT])
 def test_killed_and_resumed(felzen, many, signal_number):
-    process = start_and_wait_for_output(felzen, "--format", "npy")
+    process = start_and_wait_for_output(felzen, "--format", "npy", "--threads", 1)
     process.send_signal(signal_number)
     assert process.wait() == {signal.SIGKILL: -9, signal.SIGINT: 130}[signal_number]
     assert all(np.array_equal(np.load(f"out/{name}"), many) for name in outputs())
