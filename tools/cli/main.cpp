@@ -44,6 +44,10 @@ int main(int argc, char** argv) {
   cli::add_bench_command(app);
   cli::add_eval_command(app);
   cli::add_info_command(app);
+  if (argc == 1) {
+    std::cerr << app.help();
+    return 2;
+  }
   try {
     app.parse(arguments_for(app, {argv + 1, argv + argc}));
     return 0;
