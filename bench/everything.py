@@ -71,6 +71,7 @@ class Interfaces:
     method: str
     device: str
     scratch: Path
+    decode_ms: float = 0
 
     def run(self, *arguments: object) -> Any:
         choice = "--preset" if self.method in PRESETS else "--method"
@@ -96,14 +97,13 @@ class Interfaces:
 
     def batch(self, folder: Path) -> float:
         report = self.run("batch", folder, "-o", self.scratch / self.method, "--format", "tif")
-        files = report["ms"]["decode"]["mean"] + report["ms"]["write"]["mean"]
+        self.decode_ms = report["ms"]["decode"]["mean"]
+        files = self.decode_ms + report["ms"]["write"]["mean"]
         return float(1000 / report["images_per_second"] - files)
 
     def video(self, folder: Path) -> float:
-        """With stable ids. Decoding overlaps other stages, so only its quickest time is known."""
-        report = self.run("video", folder)
-        decode = min(self.run("segment", folder / "0.ppm")["ms"]["decode"] for _ in range(2))
-        return float(1000 / report["fps"] - decode)
+        """With stable ids. Stages share the core here, so the time to decode is `batch`'s."""
+        return float(1000 / self.run("video", folder)["fps"] - self.decode_ms)
 
     def python(self) -> float:
         felzen = importlib.import_module("felzen")
