@@ -147,7 +147,7 @@ Photo Photo::fitted(int new_width, int new_height) const {
 
 std::vector<Row> compare(const Photo& photo, const Plan& plan) {
   const Device device = Executor(plan.placement).device();
-  const int threads = plan.placement.threads ? plan.placement.threads : available_cores();
+  const int threads = plan.placement.cpu_threads();
   Comparison comparison(photo, plan);
   comparison.add("cpu, 1 thread", plan.options, {Device::cpu(), 1}, Space::host);
   if (threads > 1)

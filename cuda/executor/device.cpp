@@ -24,6 +24,8 @@ std::string Device::name() const {
   return kind == Kind::cpu ? "cpu" : "auto";
 }
 
+int Placement::cpu_threads() const { return threads > 0 ? threads : available_cores(); }
+
 std::string_view version() { return FELZEN_VERSION; }
 
 }  // namespace felzen

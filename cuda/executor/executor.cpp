@@ -21,7 +21,7 @@ Device resolve(Device device) {
 Executor::Executor(const Placement& placement)
     : device_(resolve(placement.device)),
       gpu_sharers_(placement.gpu_sharers),
-      pool_(placement.threads) {
+      pool_(placement.cpu_threads()) {
   if (placement.threads < 0) throw InvalidInput("threads must not be negative");
   if (placement.gpu_sharers < 1) throw InvalidInput("gpu_sharers must be at least 1");
   if (device_.kind == Device::Kind::cuda) queue_ = GpuQueue::open(device_.index);

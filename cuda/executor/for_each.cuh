@@ -33,7 +33,18 @@ void for_each_on_gpu(Stream stream, std::size_t count, const Functor& functor) {
 }
 #endif
 
-/// `cost` is the work per index in pixels. It decides how many indices make a task on the CPU.
+/// Calls `task(begin, end)` on ranges that are each worth a thread's while. `cost` is the work per
+/// index in pixels.
+template <class Task>
+void for_each_range(ThreadPool& pool, std::size_t count, std::size_t cost, const Task& task) {
+  constexpr std::size_t kPixelsPerTask = std::size_t{1} << 16;
+  const std::size_t grain = divide_up(kPixelsPerTask, cost);
+  pool.run(divide_up(count, grain), [&](std::size_t range, int /*worker*/) {
+    task(range * grain, std::min(count, (range + 1) * grain));
+  });
+}
+
+/// `cost` is as for `for_each_range`, and matters on the CPU alone.
 template <class Functor>
 void for_each(Executor& executor, std::size_t count, const Functor& functor, std::size_t cost = 1) {
 #if FELZEN_CUDA
@@ -42,12 +53,9 @@ void for_each(Executor& executor, std::size_t count, const Functor& functor, std
     return;
   }
 #endif
-  constexpr std::size_t kPixelsPerTask = std::size_t{1} << 16;
-  const std::size_t grain = divide_up(kPixelsPerTask, cost);
-  executor.pool().run(divide_up(count, grain), [&](std::size_t task, int /*worker*/) {
+  for_each_range(executor.pool(), count, cost, [&](std::size_t begin, std::size_t end) {
     const Functor local = functor;  // A copy that stores cannot alias.
-    const std::size_t end = std::min(count, (task + 1) * grain);
-    for (std::size_t i = task * grain; i < end; ++i) local(i);
+    for (std::size_t i = begin; i < end; ++i) local(i);
   });
 }
 

@@ -73,7 +73,7 @@ class ThreadPool::Crew {
   std::vector<std::jthread> workers_;
 };
 
-ThreadPool::ThreadPool(int threads) : threads_(threads > 0 ? threads : available_cores()) {}
+ThreadPool::ThreadPool(int threads) : threads_(threads) {}
 
 ThreadPool::~ThreadPool() { abandon_crew_after_fork(); }
 

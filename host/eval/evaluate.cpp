@@ -98,7 +98,7 @@ std::vector<Case> choose_cases(const Benchmark& benchmark, const FileByName& tru
 }
 
 int thread_count(const Benchmark& benchmark, std::size_t cases) {
-  const int wanted = benchmark.placement.threads ? benchmark.placement.threads : available_cores();
+  const int wanted = benchmark.placement.cpu_threads();
   return int(std::min<std::size_t>(wanted, cases));
 }
 

@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <strings.h>
 
 #include <string>
 #include <vector>
 
 #include "host/io/atomic_file.hpp"
+#include "host/io/bytes.hpp"
 #include "host/io/file_error.hpp"
 
 namespace felzen::jobs {
@@ -16,8 +16,9 @@ namespace {
 namespace fs = std::filesystem;
 
 bool is_json(const fs::path& path) {
-  if (strcasecmp(path.extension().c_str(), ".json") == 0) return true;
-  if (strcasecmp(path.extension().c_str(), ".csv") == 0) return false;
+  const std::string extension = io::lower_case_extension(path);
+  if (extension == ".json") return true;
+  if (extension == ".csv") return false;
   throw io::FileError(path, "a table must be .csv or .json");
 }
 

@@ -28,6 +28,9 @@ struct Placement {
   /// How many segmenters run on the GPU at once. Each takes that fraction of it, which raises
   /// the frame rate and the latency.
   int gpu_sharers = 1;
+
+  /// `threads`, or for 0 the number of cores.
+  int cpu_threads() const;
 };
 
 /// A `cudaStream_t`. The default is CUDA's legacy default stream. Unused on the CPU.

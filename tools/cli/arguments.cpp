@@ -142,7 +142,7 @@ Placement DeviceArguments::placement_for(double pixels, const Options& options) 
   constexpr double kSerialMsPerPixel = 10e-6;
   constexpr double kParallelMsPerPixel = 32e-6;
   Placement chosen = placement();
-  const int threads = threads_ ? threads_ : available_cores();
+  const int threads = chosen.cpu_threads();
   if (chosen.device.kind == Device::Kind::automatic &&
       pixels * method_info(options.method).relative_cost *
               (kSerialMsPerPixel + kParallelMsPerPixel / threads) <

@@ -19,6 +19,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// A file that cannot be measured fails later, when it is read.
+std::uintmax_t size_or_zero(const fs::path& path) {
+  std::error_code error;
+  const std::uintmax_t size = fs::file_size(path, error);
+  return error ? 0 : size;
+}
+
 struct Census {
   long files = 0;
   double bytes = 0;
@@ -29,10 +36,7 @@ Census count(Inputs& inputs) {
   constexpr long kMostMeasured = 2000;
   Census census;
   while (const std::optional<InputFile> input = inputs.next()) {
-    if (++census.files > kMostMeasured) continue;
-    std::error_code error;
-    const std::uintmax_t size = fs::file_size(input->path, error);
-    census.bytes += error ? 0 : double(size);
+    if (++census.files <= kMostMeasured) census.bytes += double(size_or_zero(input->path));
   }
   census.bytes *= std::max(1.0, double(census.files) / kMostMeasured);
   inputs.restart();
@@ -71,7 +75,7 @@ class Batch {
       : job_(job),
         inputs_(inputs),
         total_(census.files),
-        threads_(wanted.threads ? wanted.threads : available_cores()),
+        threads_(wanted.cpu_threads()),
         workers_(job.settings, worker_placements(wanted, threads_, census.files),
                  wanted.device.kind == Device::Kind::automatic),
         manifest_(job.output, job.shard, job.settings) {}
@@ -105,9 +109,7 @@ class Batch {
     for (std::uintmax_t bytes = 0; bytes < most_bytes && group->records.size() < most_files;) {
       std::optional<InputFile> input = interrupted_ ? std::nullopt : inputs_.next();
       if (!input) break;
-      std::error_code error;
-      const std::uintmax_t size = fs::file_size(input->path, error);
-      bytes += error ? 0 : size;
+      bytes += size_or_zero(input->path);
       group->records.push_back({std::move(*input)});
     }
     return group->records.empty() ? nullptr : group;

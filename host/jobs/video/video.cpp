@@ -73,7 +73,7 @@ class Video {
   }
 
   VideoReport run() {
-    const int cores = job_.placement.threads ? job_.placement.threads : available_cores();
+    const int cores = job_.placement.cpu_threads();
     constexpr int kWaitingStages = 3;  // Read, submit and collect mostly sleep.
     const int most_items = segmenter_.capacity() + (live_ ? 0 : std::clamp(cores, 2, 8));
     watch_.lap();

@@ -37,10 +37,8 @@ FELZEN_VECTORISED void run_vectorised(const Functor& functor, std::size_t begin,
 template <class Functor>
 void for_each_on_cpu(ThreadPool& pool, std::size_t count, const Functor& functor,
                      std::size_t cost) {
-  const std::size_t grain = divide_up(std::size_t{1} << 16, cost);
-  pool.run(divide_up(count, grain), [&](std::size_t task, int /*worker*/) {
-    run_vectorised(functor, task * grain, std::min(count, (task + 1) * grain));
-  });
+  for_each_range(pool, count, cost,
+                 [&](std::size_t begin, std::size_t end) { run_vectorised(functor, begin, end); });
 }
 
 template <class Functor>
