@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <limits>
 #include <ranges>
@@ -11,17 +10,12 @@
 #include <felzen/error.hpp>
 #include <felzen/methods.hpp>
 
+#include "host/io/bytes.hpp"
+
 namespace felzen::eval {
 namespace {
 
 constexpr std::size_t kMaxSettings = 10'000;
-
-Value parse_value(const std::string& text) {
-  double number = 0;
-  const char* const end = text.data() + text.size();
-  const auto parsed = std::from_chars(text.data(), end, number);
-  return parsed.ec == std::errc() && parsed.ptr == end ? Value(number) : Value(text);
-}
 
 double number_for(const std::string& name, const Value& value) {
   if (value.word.empty()) return value.number;
@@ -36,6 +30,15 @@ int whole_number_for(const std::string& name, const Value& value) {
 }
 
 }  // namespace
+
+Value parse_value(const std::string& text) {
+  const std::optional<double> number = io::to_number(text);
+  return number ? Value(*number) : Value(text);
+}
+
+std::string describe(const Value& value) {
+  return value.word.empty() ? fmt::to_string(value.number) : value.word;
+}
 
 Axis parse_axis(const std::string& text, const std::string& method) {
   const std::size_t equals = text.find('=');
@@ -88,8 +91,7 @@ Options with_setting(Options options, const Setting& setting) {
 std::string describe(const Setting& setting) {
   std::string text;
   for (const auto& [name, value] : setting)
-    text += fmt::format("{}{}={}", text.empty() ? "" : " ", name,
-                        value.word.empty() ? fmt::to_string(value.number) : value.word);
+    text += fmt::format("{}{}={}", text.empty() ? "" : " ", name, describe(value));
   return text;
 }
 

@@ -18,6 +18,10 @@ struct Axis {
   std::vector<Value> values;
 };
 
+/// A number if the text is one, or else a word.
+Value parse_value(const std::string& text);
+std::string describe(const Value& value);
+
 /// Reads "NAME=V1,V2". The name of the method's scale, alone, stands for its usual values.
 Axis parse_axis(const std::string& text, const std::string& method);
 

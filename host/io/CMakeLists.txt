@@ -13,7 +13,6 @@ add_library(felzen_io STATIC
   formats/png_chunks.cpp formats/png_encoder.cpp formats/pnm.cpp formats/tiff.cpp
   formats/tiff_encoder.cpp formats/tiff_file.cpp formats/tiff_geo.cpp formats/tiff_samples.cpp
   formats/webp.cpp)
-set_target_properties(felzen_io PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_link_libraries(felzen_io
   PUBLIC felzen_headers
   PRIVATE fmt::fmt GIF::GIF PkgConfig::FELZEN_CODECS ${CMAKE_DL_LIBS})

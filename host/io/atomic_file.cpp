@@ -101,6 +101,4 @@ void write_file(const fs::path& path, std::string_view content) {
   file.commit();
 }
 
-bool is_temporary(const fs::path& path) { return path.filename().native().starts_with(kPrefix); }
-
 }  // namespace felzen::io

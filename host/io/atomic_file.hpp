@@ -34,7 +34,4 @@ class AtomicFile {
 
 void write_file(const std::filesystem::path& path, std::string_view content);
 
-/// Whether the name is that of an `AtomicFile` in progress, or left by a killed run.
-bool is_temporary(const std::filesystem::path& path);
-
 }  // namespace felzen::io

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cerrno>
+#include <charconv>
 
 #include "host/io/file_error.hpp"
 
@@ -75,6 +76,16 @@ std::uint32_t load_integer(std::string_view bytes, std::size_t offset, int size,
     value = value << 8 | static_cast<std::uint8_t>(bytes[offset + place]);
   }
   return value;
+}
+
+void append_big_endian(std::string& bytes, std::uint32_t value) {
+  for (int shift = 24; shift >= 0; shift -= 8) bytes += static_cast<char>(value >> shift);
+}
+
+std::optional<double> to_number(std::string_view text) {
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
 }
 
 std::string lower_case_extension(const std::filesystem::path& path) {

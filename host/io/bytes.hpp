@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -30,6 +31,11 @@ FileBytes read_bytes(const std::filesystem::path& path);
 /// The unsigned integer of up to four bytes at `offset`. Throws where `bytes` ends before it.
 std::uint32_t load_integer(std::string_view bytes, std::size_t offset, int size,
                            std::endian order = std::endian::big);
+
+void append_big_endian(std::string& bytes, std::uint32_t value);
+
+/// Empty unless the whole text is a number.
+std::optional<double> to_number(std::string_view text);
 
 /// With its dot.
 std::string lower_case_extension(const std::filesystem::path& path);

@@ -160,10 +160,7 @@ Markers from_strokes(const std::vector<Colour>& drawing, const ImageView& image)
 
 void mark_with(Image& image, const Image& drawing) {
   const ImageView& view = drawing.view;
-  if (view.width != image.view.width || view.height != image.view.height) {
-    throw Error(fmt::format("the markers are {} x {}, but the image is {} x {}", view.width,
-                            view.height, image.view.width, image.view.height));
-  }
+  check_same_size(view, image.view, "the markers are");
   Markers markers = from_numbers(view);
   if (markers.empty()) markers = from_strokes(colours_of(view), image.view);
   image.markers = std::make_shared<const Markers>(std::move(markers));

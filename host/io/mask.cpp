@@ -1,8 +1,5 @@
 #include "host/io/mask.hpp"
 
-#include <fmt/core.h>
-#include <felzen/error.hpp>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -49,10 +46,7 @@ void mask_nodata(Image& image, double nodata) {
 
 void mask_with(Image& image, const Image& stencil) {
   const ImageView& view = stencil.view;
-  if (view.width != image.view.width || view.height != image.view.height) {
-    throw Error(fmt::format("the mask is {} x {}, but the image is {} x {}", view.width,
-                            view.height, image.view.width, image.view.height));
-  }
+  check_same_size(view, image.view, "the mask is");
   const int colours = view.colour_channels();
   for_each_pixel(view, [&](std::size_t pixel, auto sample) {
     bool lit = false;

@@ -7,28 +7,16 @@
 
 #include "host/io/bytes.hpp"
 #include "host/io/pixels.hpp"
+#include "host/io/turn.hpp"
 
 namespace felzen::io {
 namespace {
 
-ImageView upright_view(ImageView view, int orientation) {
-  Strides strides = view.actual_strides();
-  const auto* origin = static_cast<const std::uint8_t*>(view.data);
-  if (orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8) {
-    origin += (view.width - 1) * strides.pixel;
-    strides.pixel = -strides.pixel;
-  }
-  if (orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7) {
-    origin += (view.height - 1) * strides.row;
-    strides.row = -strides.row;
-  }
-  if (orientation >= 5) {
-    std::swap(view.width, view.height);
-    std::swap(strides.row, strides.pixel);
-  }
-  view.data = origin;
-  view.strides = strides;
-  return view;
+Turn turn_for(int orientation) {
+  return {
+      .transposed = orientation >= 5,
+      .reverse_x = orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8,
+      .reverse_y = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7};
 }
 
 template <class Sample>
@@ -86,10 +74,11 @@ int exif_orientation(std::string_view exif) {
 Image turn_upright(Image image, int orientation) {
   if (orientation < 2 || orientation > 8) return image;
   const ImageView& view = image.view;
-  Image upright = packed_copy(upright_view(view, orientation));
+  const Turn turn = turn_for(orientation);
+  Image upright = packed_copy(turn.applied_to(view));
   if (image.mask) {
     const ImageView mask{image.mask.get(), view.width, view.height, 1};
-    upright.mask = packed_copy(upright_view(mask, orientation)).pixels;
+    upright.mask = packed_copy(turn.applied_to(mask)).pixels;
     upright.view.mask = {upright.mask.get()};
   }
   return upright;

@@ -27,6 +27,13 @@ ImageView checked_shape(std::uint64_t width, std::uint64_t height, std::uint64_t
           .type = type};
 }
 
+void check_same_size(const ImageView& view, const ImageView& image, std::string_view subject) {
+  if (view.width != image.width || view.height != image.height) {
+    throw Error(fmt::format("{} {} x {}, but the image is {} x {}", subject, view.width,
+                            view.height, image.width, image.height));
+  }
+}
+
 Image allocate_image(const ImageView& shape) {
   Image image{.view = shape, .pixels = allocate(shape.packed_strides().row * shape.height)};
   image.view.data = image.pixels.get();

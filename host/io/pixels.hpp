@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string_view>
 
 #include "host/io/image.hpp"
 
@@ -10,6 +11,9 @@ namespace felzen::io {
 /// Describes packed pixels, without their memory. Throws past the limits.
 ImageView checked_shape(std::uint64_t width, std::uint64_t height, std::uint64_t channels,
                         SampleType type);
+
+/// For a file that goes with `image` pixel by pixel. `subject` opens the message: "the mask is".
+void check_same_size(const ImageView& view, const ImageView& image, std::string_view subject);
 
 /// Uninitialised packed pixels for `shape`.
 Image allocate_image(const ImageView& shape);
@@ -46,16 +50,26 @@ void set_white_level(Image& image, std::uint32_t white);
 /// file.
 void view_as_grey_if_colourless(ImageView& view);
 
-/// One RGB channel from the light that its ink and the black ink let through.
+/// Packed CMYK with inverted inks to RGB, in place. Further channels follow as they were.
 template <class Sample>
-constexpr Sample light_through_inks(Sample colour, Sample black) {
-  const std::uint32_t ink = static_cast<Sample>(~colour);
-  return black - (ink * black >> 8 * sizeof(Sample));
+void inks_to_rgb(Image& image) {
+  const std::span<Sample> samples = samples_of<Sample>(image);
+  const int channels = image.view.channels;
+  Sample* to = samples.data();
+  for (std::size_t i = 0; i < samples.size(); i += channels) {
+    const Sample black = samples[i + 3];
+    for (int c = 0; c < 3; ++c) {
+      const std::uint32_t ink = static_cast<Sample>(~samples[i + c]);
+      *to++ = black - (ink * black >> 8 * sizeof(Sample));
+    }
+    for (int c = 4; c < channels; ++c) *to++ = samples[i + c];
+  }
+  --image.view.channels;
 }
 
 float half_to_float(std::uint16_t half);
 
-/// Views unsigned 64-bit samples as signed. Throws if that changes one.
+/// For unsigned 64-bit samples that are viewed as signed. Throws if that changes one.
 void check_fits_signed(const ImageView& view);
 
 }  // namespace felzen::io

@@ -18,17 +18,12 @@ std::vector<std::filesystem::path> ReadOptions::companions() const {
 
 Image read_image(const std::filesystem::path& path, const ReadOptions& options) {
   Image image = naming_file(path, [&] { return decode(read_bytes(path), {.page = options.page}); });
-  if (options.mask) {
-    const std::filesystem::path& mask = *options.mask;
-    naming_file(mask,
-                [&] { mask_with(image, decode(read_bytes(mask), {options.page, Purpose::mask})); });
-  }
-  if (options.markers) {
-    const std::filesystem::path& markers = *options.markers;
-    naming_file(markers, [&] {
-      mark_with(image, decode(read_bytes(markers), {options.page, Purpose::mask}));
-    });
-  }
+  const auto attach = [&](const std::filesystem::path& file, auto use) {
+    naming_file(file,
+                [&] { use(image, decode(read_bytes(file), {options.page, Purpose::companion})); });
+  };
+  if (options.mask) attach(*options.mask, mask_with);
+  if (options.markers) attach(*options.markers, mark_with);
   return image;
 }
 

@@ -10,6 +10,7 @@
 #include <filesystem>
 
 #include "host/api/recycler.hpp"
+#include "host/io/turn.hpp"
 #include "host/media/ffmpeg.hpp"
 
 extern "C" {
@@ -40,46 +41,24 @@ int read_standard_input(void* stop, std::uint8_t* buffer, int size) {
   return count ? count : AVERROR_EOF;
 }
 
-/// How a display matrix turns and mirrors the stored frame.
-struct Turn {
-  bool transposed = false;
-  bool reverse_x = false;  ///< Of the stored frame, as is `reverse_y`.
-  bool reverse_y = false;
-
-  static Turn of(const AVStream& stream) {
+io::Turn turn_of(const AVStream& stream) {
 #if LIBAVFORMAT_VERSION_INT >= AV_VERSION_INT(60, 15, 100)
-    const AVPacketSideData* side =
-        av_packet_side_data_get(stream.codecpar->coded_side_data,
-                                stream.codecpar->nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
-    const void* data = side ? side->data : nullptr;
+  const AVPacketSideData* side =
+      av_packet_side_data_get(stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data,
+                              AV_PKT_DATA_DISPLAYMATRIX);
+  const void* data = side ? side->data : nullptr;
 #else
-    const void* data = av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, nullptr);
+  const void* data = av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, nullptr);
 #endif
-    if (!data) return {};
-    // A stored point (p, q) shows at (m[0] p + m[3] q, m[1] p + m[4] q).
-    const auto* m = static_cast<const std::int32_t*>(data);
-    const bool transposed = std::abs(m[1]) > std::abs(m[0]);
-    return {transposed, m[transposed ? 1 : 0] < 0, m[transposed ? 3 : 4] < 0};
-  }
-
-  void apply(ImageView& view) const {
-    Strides strides = view.actual_strides();
-    const auto reverse = [&](std::ptrdiff_t& stride, int length) {
-      view.data = static_cast<const char*>(view.data) + stride * (length - 1);
-      stride = -stride;
-    };
-    if (reverse_x) reverse(strides.pixel, view.width);
-    if (reverse_y) reverse(strides.row, view.height);
-    if (transposed) {
-      std::swap(strides.pixel, strides.row);
-      std::swap(view.width, view.height);
-    }
-    view.strides = strides;
-  }
-};
+  if (!data) return {};
+  // A stored point (p, q) shows at (m[0] p + m[3] q, m[1] p + m[4] q).
+  const auto* m = static_cast<const std::int32_t*>(data);
+  const bool transposed = std::abs(m[1]) > std::abs(m[0]);
+  return {transposed, m[transposed ? 1 : 0] < 0, m[transposed ? 3 : 4] < 0};
+}
 
 // Grey stays one channel, and deep grey keeps its depth, as in an image file. The rest is RGB.
-io::Image to_image(const AVFrame& frame, Turn turn, Converter& converter,
+io::Image to_image(const AVFrame& frame, io::Turn turn, Converter& converter,
                    const Allocate& allocate) {
   const auto format = AVPixelFormat(frame.format);
   const AVPixFmtDescriptor& layout = *av_pix_fmt_desc_get(format);
@@ -99,7 +78,7 @@ io::Image to_image(const AVFrame& frame, Turn turn, Converter& converter,
       frame.data, frame.linesize,
       {frame.width, frame.height, grey ? grey_format : AV_PIX_FMT_RGB24, frame.colorspace, true},
       planes, pitches);
-  turn.apply(image.view);
+  image.view = turn.applied_to(image.view);
   return image;
 }
 
@@ -111,7 +90,7 @@ class FfmpegSource final : public Source {
     const std::string name = request.name == "-" ? "standard input" : request.name;
     open_input(request, name);
     open_decoder(name);
-    turn_ = Turn::of(*stream_);
+    turn_ = turn_of(*stream_);
     AVRational rate = av_guess_frame_rate(input_.get(), stream_, nullptr);
     // Cameras and raw frames are not probed, so their rate is where the demuxer put it.
     if (rate.num <= 0) rate = stream_->avg_frame_rate;
@@ -263,7 +242,7 @@ class FfmpegSource final : public Source {
   CodecHandle decoder_;
   PacketHandle packet_{allocated(av_packet_alloc())};
   Recycler<Converter> converters_;
-  Turn turn_;
+  io::Turn turn_;
   Timing timing_;
   bool live_ = false;
   std::string damage_;

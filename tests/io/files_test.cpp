@@ -62,7 +62,7 @@ TEST_F(Files, AtomicFileAppearsOnlyOnCommit) {
   const fs::path path = save("old", std::string(251, 'n') + ".png");
   {
     const AtomicFile abandoned(path);
-    EXPECT_TRUE(is_temporary(abandoned.temporary_path()));
+    EXPECT_TRUE(abandoned.temporary_path().filename().native().starts_with(".felzen-partial-"));
     EXPECT_EQ(abandoned.temporary_path().extension(), ".png");
     EXPECT_NE(abandoned.temporary_path(), AtomicFile(path).temporary_path());
   }
@@ -73,7 +73,6 @@ TEST_F(Files, AtomicFileAppearsOnlyOnCommit) {
   file.commit();
   EXPECT_EQ(content_of(path), "new");
   EXPECT_EQ(file_count(), 1);
-  EXPECT_FALSE(is_temporary(path));
 }
 
 TEST_F(Files, FailedWriteLeavesNothing) {

@@ -5,27 +5,19 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include <felzen/error.hpp>
 #include <felzen/methods.hpp>
 #include <felzen/presets.hpp>
 
+#include "host/io/bytes.hpp"
+
 namespace felzen::cli {
 namespace {
 
-std::optional<double> to_number(std::string_view text) {
-  double number = 0;
-  const char* const end = text.end();
-  const auto parsed = std::from_chars(text.begin(), end, number);
-  return parsed.ec == std::errc() && parsed.ptr == end ? std::optional(number) : std::nullopt;
-}
-
 std::string describe(const ParameterInfo& parameter) {
-  const Value& value = parameter.default_value;
-  return fmt::format("{} (default {})", parameter.help,
-                     value.word.empty() ? fmt::to_string(value.number) : value.word);
+  return fmt::format("{} (default {})", parameter.help, eval::describe(parameter.default_value));
 }
 
 // Methods may share a parameter, which is then one option.
@@ -103,10 +95,7 @@ std::vector<float> MethodArguments::scales() const {
 
 Options MethodArguments::options() const {
   Options options = options_;
-  for (const auto& [name, text] : parameters_) {
-    const std::optional<double> number = to_number(text);
-    options.parameters[name] = number ? Value(*number) : Value(text);
-  }
+  for (const auto& [name, text] : parameters_) options.parameters[name] = eval::parse_value(text);
   if (given("--preset")) {
     const Options recipe =
         preset(preset_, {given("--method") ? std::optional(options.method) : std::nullopt,
@@ -175,8 +164,8 @@ std::optional<ValueRange> InputArguments::range() const {
   if (range_ == "auto") return ValueRange::automatic();
   const std::string_view text = range_;
   if (const std::size_t colon = text.find(':'); colon != std::string_view::npos) {
-    const std::optional<double> low = to_number(text.substr(0, colon));
-    const std::optional<double> high = to_number(text.substr(colon + 1));
+    const std::optional<double> low = io::to_number(text.substr(0, colon));
+    const std::optional<double> high = io::to_number(text.substr(colon + 1));
     if (low && high && *low < *high && std::isfinite(*high - *low))
       return ValueRange::between(*low, *high);
   }

@@ -10,6 +10,7 @@
 #include <felzen/image.hpp>
 #include <felzen/options.hpp>
 
+#include "host/eval/sweep.hpp"
 #include "host/io/read_image.hpp"
 #include "tools/cli/commands.hpp"
 

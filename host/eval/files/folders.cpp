@@ -1,11 +1,10 @@
 #include "host/eval/files/folders.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "host/eval/files/segmentations.hpp"
-#include "host/io/atomic_file.hpp"
+#include "host/io/bytes.hpp"
 #include "host/io/file_error.hpp"
 #include "host/io/read_image.hpp"
 
@@ -20,7 +19,7 @@ std::vector<fs::path> list_files(const fs::path& folder, bool with_mat) {
   std::vector<fs::path> files;
   for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
     const fs::path& path = entry->path();
-    if (path.filename().native().starts_with('.') || io::is_temporary(path))
+    if (path.filename().native().starts_with('.'))
       entry.disable_recursion_pending();
     else if (!entry->is_directory() &&
              (io::has_image_extension(path) || (with_mat && is_mat_file(path))))
@@ -57,10 +56,8 @@ FileByName list_by_name(const fs::path& folder, bool with_mat) {
 std::optional<double> take_scale(std::string& stem) {
   const std::size_t mark = stem.rfind(".k");
   if (mark == std::string::npos) return std::nullopt;
-  double scale = 0;
-  const char* const end = stem.data() + stem.size();
-  const auto parsed = std::from_chars(stem.data() + mark + 2, end, scale);
-  if (parsed.ec != std::errc() || parsed.ptr != end || !std::isfinite(scale)) return std::nullopt;
+  const std::optional<double> scale = io::to_number(std::string_view(stem).substr(mark + 2));
+  if (!scale || !std::isfinite(*scale)) return std::nullopt;
   stem.resize(mark);
   return scale;
 }

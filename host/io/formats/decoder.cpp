@@ -6,7 +6,7 @@ namespace felzen::io {
 
 std::size_t choose_page(const Request& request, std::size_t count, std::string_view noun) {
   if (count == 0) throw Error("the file holds no image");
-  if (count == 1 && (!request.page || request.purpose == Purpose::mask)) return 0;
+  if (count == 1 && (!request.page || request.purpose == Purpose::companion)) return 0;
   if (request.purpose == Purpose::labels) {
     throw Error(fmt::format("holds {} {}, but labels are a single image", count, noun));
   }

@@ -21,8 +21,8 @@ inline constexpr double kDeflateRatio = 1032;
 
 enum class Purpose {
   picture,
-  mask,    ///< A single page serves whichever page of the picture is asked for.
-  labels,  ///< Stored numbers: no palette, scaling or inversion.
+  companion,  ///< A mask or markers. A single page serves every page of the picture.
+  labels,     ///< Stored numbers: no palette, scaling or inversion.
 };
 
 struct Request {

@@ -91,16 +91,6 @@ int orientation_of(const jpeg_decompress_struct& info) {
   return 1;
 }
 
-// JPEG stores inks inverted, as Adobe does.
-void inks_to_rgb(Image& image) {
-  std::uint8_t* data = image.pixels.get();
-  for (std::int64_t i = 0; i < image.view.pixels(); ++i) {
-    const std::uint8_t black = data[4 * i + 3];
-    for (int c = 0; c < 3; ++c) data[3 * i + c] = light_through_inks(data[4 * i + c], black);
-  }
-  image.view.channels = 3;
-}
-
 }  // namespace
 
 Decoded decode_jpeg(const FileBytes& file, const Request& request) {
@@ -129,7 +119,8 @@ Decoded decode_jpeg(const FileBytes& file, const Request& request) {
     }
   });
   if (codec.input_ended && !all_scans_arrived(info)) throw Error(kTruncated);
-  if (info.out_color_space == JCS_CMYK) inks_to_rgb(decoded.image);
+  // JPEG stores inks inverted, as Adobe does.
+  if (info.out_color_space == JCS_CMYK) inks_to_rgb<std::uint8_t>(decoded.image);
   return decoded;
 }
 

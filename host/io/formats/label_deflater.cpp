@@ -9,6 +9,8 @@
 #include <bit>
 #include <cstring>
 
+#include "host/io/bytes.hpp"
+
 namespace felzen::io {
 namespace {
 
@@ -121,7 +123,7 @@ void LabelDeflater::add_row(const std::uint8_t* row) {
 std::string LabelDeflater::finish() {
   // The code that ends the block is all zeros, like the bytes not yet written.
   stream_.resize((bits_written_ + kSymbols[256].count + 7) / 8);
-  for (int shift = 24; shift >= 0; shift -= 8) stream_ += static_cast<char>(checksum_ >> shift);
+  append_big_endian(stream_, checksum_);
   return std::move(stream_);
 }
 

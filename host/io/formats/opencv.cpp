@@ -42,7 +42,6 @@ Decoded decode_bmp(const FileBytes& file, const Request& request) {
     bool used = false;
     for_each_pixel(view, [&](std::size_t, auto sample) { used |= sample(3) != 0; });
     if (!used) {
-      view.strides = view.actual_strides();
       view.channels = 3;
       view.alpha = false;
     }

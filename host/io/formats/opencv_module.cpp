@@ -1,6 +1,7 @@
 #include "host/io/formats/opencv_module.hpp"
 
 #include <felzen/error.hpp>
+#include <felzen/opencv.hpp>
 #include <opencv2/imgcodecs.hpp>
 
 #include <iostream>
@@ -46,21 +47,6 @@ cv::Mat decode_quietly(const std::uint8_t* file, int size) {
   }
 }
 
-felzen::SampleType sample_type(int depth) {
-  switch (depth) {
-    case CV_8U:
-      return felzen::SampleType::u8;
-    case CV_16U:
-      return felzen::SampleType::u16;
-    case CV_32S:
-      return felzen::SampleType::i32;
-    case CV_32F:
-      return felzen::SampleType::f32;
-    default:
-      throw felzen::Error("its sample type is not supported");
-  }
-}
-
 }  // namespace
 
 void felzen_opencv_decode(const std::uint8_t* file, int size, felzen::io::Image* image) {
@@ -68,13 +54,7 @@ void felzen_opencv_decode(const std::uint8_t* file, int size, felzen::io::Image*
   if (mat->empty()) {
     throw felzen::Error("the file is truncated, corrupt, or of a variant that OpenCV cannot read");
   }
-  const int channels = mat->channels();
   image->pixels = {mat, mat->data};
-  image->view = {.data = mat->data,
-                 .width = mat->cols,
-                 .height = mat->rows,
-                 .channels = channels,
-                 .type = sample_type(mat->depth()),
-                 .order = channels >= 3 ? felzen::ChannelOrder::bgr : felzen::ChannelOrder::rgb,
-                 .alpha = channels % 2 == 0};
+  image->view = felzen::view_of(*mat);
+  image->view.alpha = mat->channels() % 2 == 0;  // Grey with alpha too.
 }

@@ -29,10 +29,6 @@ std::vector<PngChunk> png_chunks(std::string_view file) {
   return chunks;
 }
 
-void append_big_endian(std::string& bytes, std::uint32_t value) {
-  for (int shift = 24; shift >= 0; shift -= 8) bytes += static_cast<char>(value >> shift);
-}
-
 void append_png_chunk(std::string& file, std::string_view type, std::string_view data) {
   append_big_endian(file, data.size());
   file.append(type).append(data);

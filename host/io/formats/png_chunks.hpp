@@ -18,7 +18,6 @@ struct PngChunk {
 /// The complete chunks of a PNG file, up to its end chunk.
 std::vector<PngChunk> png_chunks(std::string_view file);
 
-void append_big_endian(std::string& bytes, std::uint32_t value);
 void append_png_chunk(std::string& file, std::string_view type, std::string_view data);
 
 }  // namespace felzen::io

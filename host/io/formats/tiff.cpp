@@ -107,20 +107,6 @@ void invert_colours(Image& image, std::uint32_t white) {
   }
 }
 
-// Takes inverted inks.
-template <class Sample>
-void inks_to_rgb(Image& image) {
-  const std::span<Sample> samples = samples_of<Sample>(image);
-  const int channels = image.view.channels;
-  Sample* to = samples.data();
-  for (std::size_t i = 0; i < samples.size(); i += channels) {
-    const Sample black = samples[i + 3];
-    for (int c = 0; c < 3; ++c) *to++ = light_through_inks(samples[i + c], black);
-    for (int c = 4; c < channels; ++c) *to++ = samples[i + c];
-  }
-  --image.view.channels;
-}
-
 template <class Sample>
 void look_up_palette(const std::span<const std::uint16_t> (&palette)[3], int shift, Image& image) {
   ImageView shape = image.view;
