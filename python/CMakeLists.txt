@@ -8,7 +8,7 @@ target_link_libraries(_core PRIVATE felzen felzen_headers)
 target_link_options(_core PRIVATE LINKER:--exclude-libs,ALL)
 install(TARGETS _core LIBRARY DESTINATION felzen)
 
-# The same module on the emulated GPU, for python/tests/test_gpu.py.
+# The same module on the emulated GPU, for python/tests/test_emulated_gpu.py.
 if(TARGET felzen_emulated)
   nanobind_add_module(_core_emulated NB_SUPPRESS_WARNINGS ${sources} tests/emulated_gpu.cpp)
   target_link_libraries(_core_emulated PRIVATE felzen_emulated felzen_headers)

@@ -1,5 +1,4 @@
 // felzen._core, whose types python/felzen/_core.pyi declares.
-#include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
@@ -9,6 +8,7 @@
 
 #include <exception>
 
+#include "python/binding/options.hpp"
 #include "python/binding/video.hpp"
 #include "python/binding/workspace.hpp"
 
@@ -16,7 +16,6 @@ namespace felzen::python {
 namespace {
 
 using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
-using NumberOrWord = std::variant<double, std::string>;
 
 nb::object python_error(const char* type, const Error& error) {
   return nb::module_::import_("felzen._errors").attr(type)(error.what());
@@ -37,74 +36,6 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
     error = python_error("Error", caught);
   }
   PyErr_SetObject(error.type().ptr(), error.ptr());
-}
-
-Convention parse_convention(std::string_view name) {
-  if (name == "original") return Convention::original;
-  if (name == "scikit_image") return Convention::scikit_image;
-  if (name == "opencv") return Convention::opencv;
-  throw InvalidInput("convention must be original, scikit_image or opencv, not '" +
-                     std::string(name) + "'");
-}
-
-decltype(Options::parameters) to_values(const std::map<std::string, NumberOrWord>& parameters) {
-  decltype(Options::parameters) values;
-  for (const auto& [name, value] : parameters)
-    values[name] = std::visit([](const auto& given) { return Value(given); }, value);
-  return values;
-}
-
-void make_options(Options* place, float k, float sigma, int min_size, int connectivity,
-                  int start_label, std::string_view convention, std::string_view method,
-                  const std::map<std::string, NumberOrWord>& parameters) {
-  Options options{.sigma = sigma,
-                  .k = k,
-                  .min_size = min_size,
-                  .connectivity = connectivity,
-                  .start_label = start_label,
-                  .convention = parse_convention(convention),
-                  .method = std::string(method)};
-  options.parameters = to_values(parameters);
-  options.validate();
-  new (place) Options(std::move(options));
-}
-
-nb::list describe_methods() {
-  nb::list described;
-  for (const MethodInfo& method : methods()) {
-    nb::list parameters;
-    for (const ParameterInfo& info : method.parameters) {
-      const Value& value = info.default_value;
-      nb::object fallback =
-          info.whole ? nb::cast(std::int64_t(value.number)) : nb::cast(value.number);
-      if (!info.words.empty()) fallback = nb::cast(value.word);
-      parameters.append(nb::make_tuple(info.name, info.help, fallback, info.least, info.greatest,
-                                       info.whole, nb::tuple(nb::cast(info.words))));
-    }
-    described.append(
-        nb::make_tuple(method.name, method.summary, parameters, method.scale, method.scale_sweep));
-  }
-  return described;
-}
-
-nb::dict describe_presets() {
-  nb::dict described;
-  for (const PresetInfo& info : presets()) described[info.name.c_str()] = info.summary;
-  return described;
-}
-
-nb::dict preset_arguments(std::string_view name, std::optional<std::string> method,
-                          const std::map<std::string, NumberOrWord>& parameters, bool markers) {
-  const Options options = preset(name, {std::move(method), to_values(parameters), markers});
-  nb::dict arguments;
-  arguments["k"] = options.k;
-  arguments["sigma"] = options.sigma;
-  arguments["min_size"] = options.min_size;
-  arguments["connectivity"] = options.connectivity;
-  arguments["method"] = options.method;
-  for (const auto& [key, value] : options.parameters)
-    arguments[key.c_str()] = value.word.empty() ? nb::cast(value.number) : nb::cast(value.word);
-  return arguments;
 }
 
 nb::list describe_gpus() {
@@ -153,7 +84,6 @@ nb::tuple adjacency(Workspace& self, const PackedInts& labels, std::uintptr_t st
 }
 
 void bind_images(nb::module_& module) {
-  nb::class_<Options>(module, "Options").def("__init__", make_options);
   nb::class_<Images>(module, "Images")
       .def(
           "__init__",
@@ -214,12 +144,10 @@ void bind(nb::module_& module) {
   module.attr("version") = version();
   module.attr("built_with_cuda") = built_with_cuda();
   module.attr("max_pixels") = kMaxPixels;
-  module.def("methods", describe_methods);
-  module.def("presets", describe_presets);
-  module.def("preset", preset_arguments, nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
   module.def("list_gpus", describe_gpus);
   module.def("device_name", [](std::string_view name) { return Device::parse(name).name(); });
   module.def("empty_on_gpu", empty_on_gpu);
+  bind_options(module);
   bind_images(module);
   bind_video(module);
 }

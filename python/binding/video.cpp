@@ -1,14 +1,9 @@
 #include "python/binding/video.hpp"
 
+#include "python/binding/names.hpp"
+
 namespace felzen::python {
 namespace {
-
-Nv12View::Matrix parse_matrix(const std::string& name) {
-  if (name == "bt601") return Nv12View::Matrix::bt601;
-  if (name == "bt709") return Nv12View::Matrix::bt709;
-  if (name == "bt2020") return Nv12View::Matrix::bt2020;
-  throw InvalidInput("matrix must be bt601, bt709 or bt2020, not '" + name + "'");
-}
 
 bool is_byte_plane(const InputArray& array) {
   return array.dtype() == nb::dtype<std::uint8_t>() && array.ndim() == 2 &&
@@ -46,7 +41,7 @@ void Video::submit_nv12(const InputArray& luma, const InputArray& chroma, const 
                               .width = checked_length(luma.shape(1)),
                               .height = checked_length(luma.shape(0)),
                               .memory = memory_of(luma),
-                              .matrix = parse_matrix(matrix),
+                              .matrix = parse_name<Nv12View::Matrix>("matrix", kMatrices, matrix),
                               .full_range = full_range},
                      as_stream(stream));
 }

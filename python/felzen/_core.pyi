@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 version: str
 built_with_cuda: bool
 max_pixels: int
+defaults: dict[str, Any]
 
 @final
 class Options:

@@ -5,7 +5,7 @@ from felzen._errors import InvalidInput
 from felzen._frameworks import companion, framework_of
 from felzen._inputs import Array, as_int32, type_name
 from felzen._placement import SHARED
-from felzen._segment import make_options
+from felzen._segment import DEFAULTS, make_options
 
 
 def segment_graph(
@@ -13,9 +13,9 @@ def segment_graph(
     weights: Array,
     nodes: int,
     *,
-    k: float = 300,
-    min_size: int = 20,
-    start_label: int = 0,
+    k: float = DEFAULTS["k"],
+    min_size: int = DEFAULTS["min_size"],
+    start_label: int = DEFAULTS["start_label"],
     device: str = "auto",
     threads: int = 0,
 ) -> Array:

@@ -14,16 +14,19 @@ from felzen._placement import SHARED, Workspaces
 
 Scales: TypeAlias = float | Sequence[float]
 
+#: The C++ library's own, by argument.
+DEFAULTS = _core.defaults
+
 
 def make_options(
     *,
-    k: float = 300,
-    sigma: float = 0.8,
-    min_size: int = 20,
-    connectivity: int = 8,
-    start_label: int = 0,
-    convention: Convention = "original",
-    method: str = "fh",
+    k: float = DEFAULTS["k"],
+    sigma: float = DEFAULTS["sigma"],
+    min_size: int = DEFAULTS["min_size"],
+    connectivity: int = DEFAULTS["connectivity"],
+    start_label: int = DEFAULTS["start_label"],
+    convention: Convention = DEFAULTS["convention"],
+    method: str = DEFAULTS["method"],
     **parameters: float | str,
 ) -> _core.Options:
     try:
@@ -40,7 +43,7 @@ def make_options(
 def changed_options(old: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """On a change of method, the parameters that only the old one has are dropped."""
     known = methods()
-    before = known[old.get("method", "fh")]
+    before = known[old.get("method", DEFAULTS["method"])]
     after = known.get(changes.get("method", ""), before)
     obsolete = before.parameters.keys() - after.parameters.keys()
     return {name: value for name, value in old.items() if name not in obsolete} | dict(changes)
@@ -48,7 +51,7 @@ def changed_options(old: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[
 
 def _split_scales(options: Mapping[str, Any]) -> tuple[_core.Options, list[float]]:
     """The list is empty for a single k."""
-    k = options.get("k", 0)
+    k = options.get("k", DEFAULTS["k"])
     if not (isinstance(k, list | tuple | range) or getattr(k, "ndim", None)):
         return make_options(**options), []
     scales = [float(scale) for scale in k]
@@ -109,14 +112,14 @@ def run(
 
 def segment(
     image: Array | Sequence[Array],
-    k: Scales = 300,
-    sigma: float = 0.8,
-    min_size: int = 20,
+    k: Scales = DEFAULTS["k"],
+    sigma: float = DEFAULTS["sigma"],
+    min_size: int = DEFAULTS["min_size"],
     *,
-    connectivity: int = 8,
-    start_label: int = 0,
-    convention: Convention = "original",
-    method: str = "fh",
+    connectivity: int = DEFAULTS["connectivity"],
+    start_label: int = DEFAULTS["start_label"],
+    convention: Convention = DEFAULTS["convention"],
+    method: str = DEFAULTS["method"],
     mask: Array | Sequence[Array | None] | None = None,
     markers: Array | Sequence[Array | None] | None = None,
     channel_axis: ChannelAxis = "auto",

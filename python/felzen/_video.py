@@ -11,7 +11,7 @@ from felzen._errors import InvalidInput, RangeWarning
 from felzen._frameworks import Framework, companion, framework_of
 from felzen._inputs import Array, ChannelAxis, Range, Style, read_images
 from felzen._placement import choose_device
-from felzen._segment import changed_options, make_options
+from felzen._segment import DEFAULTS, changed_options, make_options
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -48,10 +48,10 @@ class VideoSegmenter:
     def __init__(
         self,
         *,
-        stable_ids: bool = True,
-        smoothing: float = 0,
+        stable_ids: bool = DEFAULTS["stable_ids"],
+        smoothing: float = DEFAULTS["smoothing"],
         style: Style | None = None,
-        in_flight: int = 0,
+        in_flight: int = DEFAULTS["in_flight"],
         device: str = "auto",
         threads: int = 0,
         **options: Any,
@@ -100,7 +100,12 @@ class VideoSegmenter:
         self._start(framework, frame).submit(image, framework.stream)
 
     def submit_nv12(
-        self, luma: Array, chroma: Array, *, matrix: str = "bt709", full_range: bool = False
+        self,
+        luma: Array,
+        chroma: Array,
+        *,
+        matrix: str = DEFAULTS["matrix"],
+        full_range: bool = DEFAULTS["full_range"],
     ) -> None:
         """Copies in a frame as hardware decoders give it.
 

@@ -13,6 +13,7 @@ from PIL import Image, ImageOps
 
 from felzen.ray import segment_files
 from felzen.ray._driver import _plan
+from felzen.ray._listing import list_images
 from felzen.ray._reading import read_picture
 from felzen.ray._writing import write_labels
 
@@ -78,6 +79,15 @@ def test_files_that_would_be_misread_are_refused(tmp_path, image):
     for path, cause in zip(sorted(tmp_path.iterdir()), causes, strict=True):
         with pytest.raises(felzen.InvalidInput, match=cause):
             read_picture(path)
+
+
+def test_a_folder_is_walked_with_its_links(tmp_path):
+    for name in ("in/a.jfif", "in/.b.jpg", "in/c.txt", "far/d.JPG", "out/e.png"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    for link, target in (("in/far", "far"), ("in/out", "out"), ("far/back", "in")):
+        (tmp_path / link).symlink_to(tmp_path / target)
+    assert list_images(tmp_path / "in", tmp_path / "out")[1] == ["a.jfif", "far/d.JPG"]
 
 
 def test_labels_never_wrap(tmp_path):

@@ -1,3 +1,4 @@
+import inspect
 import pickle
 
 import numpy as np
@@ -222,3 +223,9 @@ def test_wrong_types(image):
 def test_a_missing_gpu_is_a_device_error(image):
     with pytest.raises(felzen.DeviceError, match="no GPU"):
         felzen.segment(image, device="cuda:99")
+
+
+def test_help_shows_the_defaults_as_they_are_written():
+    shown = str(inspect.signature(felzen.segment))
+    assert "= 300.0, sigma: float = 0.8, min_size: int = 20," in shown
+    assert felzen.preset("objects")["sigma"] == 0.8

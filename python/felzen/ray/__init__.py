@@ -1,4 +1,4 @@
-"""Segments image files on a Ray cluster. It needs the extra: `pip install "felzen[ray]"`."""
+"""Segments image files on a Ray cluster. It needs the package's extra `ray`."""
 
 from felzen.ray._driver import FilesFailed, Report, segment_files
 

@@ -1,9 +1,9 @@
 """Which files a job reads."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NoReturn, TypeAlias
+from typing import TypeAlias
 
 from felzen._errors import InvalidInput
 from felzen.ray._reading import EXTENSIONS
@@ -17,7 +17,7 @@ def list_images(images: PathLike | Iterable[PathLike], output: Path) -> tuple[Pa
         root = Path(images).resolve()
         if root == output:
             raise InvalidInput("the output folder must not be the folder of the images")
-        paths = _walk(root, output)
+        paths = sorted(_walk(root, frozenset([output])))
     else:
         paths = sorted({Path(os.path.abspath(image)) for image in images})
         root = Path(os.path.commonpath([path.parent for path in paths] or [Path("/")]))
@@ -26,14 +26,16 @@ def list_images(images: PathLike | Iterable[PathLike], output: Path) -> tuple[Pa
     return root, [str(path.relative_to(root)) for path in paths]
 
 
-def _raise(error: OSError) -> NoReturn:
-    raise error
-
-
-def _walk(root: Path, output: Path) -> list[Path]:
-    found = []
-    for folder, folders, files in os.walk(root, onerror=_raise):
-        folders[:] = [name for name in folders if name[0] != "." and Path(folder, name) != output]
-        visible = (Path(folder, name) for name in files if name[0] != ".")
-        found += [path for path in visible if path.suffix.lower() in EXTENSIONS]
-    return sorted(found)
+def _walk(folder: Path, closed: frozenset[Path]) -> Iterator[Path]:
+    """Follows links, except into `closed`: the output folder, and those that the walk is in."""
+    real = folder.resolve()
+    if real in closed:
+        return
+    for entry in list(os.scandir(folder)):
+        if entry.name.startswith("."):
+            continue
+        path = Path(entry)
+        if entry.is_dir():
+            yield from _walk(path, closed | {real})
+        elif path.suffix.lower() in EXTENSIONS:
+            yield path

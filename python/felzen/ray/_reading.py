@@ -14,6 +14,8 @@ EXTENSIONS = frozenset(
     [
         ".bmp",
         ".gif",
+        ".jfif",
+        ".jpe",
         ".jpeg",
         ".jpg",
         ".npy",

@@ -13,7 +13,7 @@ from felzen import _core
 from felzen._errors import DeviceError, InvalidInput
 from felzen._inputs import Range
 from felzen._placement import Workspaces
-from felzen._segment import make_options, run
+from felzen._segment import DEFAULTS, make_options, run
 from felzen.ray._reading import read_picture
 from felzen.ray._writing import Format, Labels, label_path, write_labels, write_part
 
@@ -55,7 +55,7 @@ class Worker:
         outcomes = dict(zip(names, self._threads.map(self._attempt, names), strict=True))
         rows = {name: one.labels for name, one in outcomes.items() if one.labels is not None}
         if rows:
-            start_label = self._job.options.get("start_label", 0)
+            start_label = self._job.options.get("start_label", DEFAULTS["start_label"])
             write_part(self._job.output, row["names"], rows, start_label)
         return [
             {"name": os.fsencode(name), "message": os.fsencode(one.message), "failed": one.failed}

@@ -1,0 +1,27 @@
+// Python's words for the values of an enumeration, listed in their order.
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include <felzen/error.hpp>
+
+#include "host/methods/text.hpp"
+
+namespace felzen::python {
+
+inline constexpr const char* kConventions[] = {"original", "scikit_image", "opencv"};
+inline constexpr const char* kMatrices[] = {"bt601", "bt709", "bt2020"};
+
+template <class Enum>
+Enum parse_name(const std::string& argument, std::span<const char* const> names,
+                std::string_view name) {
+  const auto found = std::ranges::find(names, name);
+  if (found != names.end()) return Enum(found - names.begin());
+  throw InvalidInput(argument + " must be one of " + joined(names) + ", not '" + std::string(name) +
+                     "'");
+}
+
+}  // namespace felzen::python
