@@ -163,11 +163,10 @@ Evaluation evaluate_results(const Benchmark& benchmark, const fs::path& results)
   return evaluation;
 }
 
-Evaluation evaluate_method(const Benchmark& benchmark, const Options& options,
-                           const std::vector<Setting>& settings) {
+Evaluation evaluate_method(const Benchmark& benchmark, const std::vector<Setting>& settings,
+                           const std::function<Options(const Setting&)>& options_for) {
   std::vector<Options> sweep(settings.size());
-  std::ranges::transform(settings, sweep.begin(),
-                         [&](const Setting& setting) { return with_setting(options, setting); });
+  std::ranges::transform(settings, sweep.begin(), options_for);
   const FileByName truth = list_truth(benchmark.truth);
   const FileByName images = list_images(benchmark.images);
   const std::vector<Case> cases = choose_cases(benchmark, truth, images);

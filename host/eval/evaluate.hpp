@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <limits>
 
 #include <felzen/device.hpp>
@@ -33,7 +34,7 @@ struct Evaluation {
 Evaluation evaluate_results(const Benchmark& benchmark, const std::filesystem::path& results);
 
 /// Segments each image at each setting.
-Evaluation evaluate_method(const Benchmark& benchmark, const Options& options,
-                           const std::vector<Setting>& settings);
+Evaluation evaluate_method(const Benchmark& benchmark, const std::vector<Setting>& settings,
+                           const std::function<Options(const Setting&)>& options_for);
 
 }  // namespace felzen::eval

@@ -84,7 +84,6 @@ Options with_setting(Options options, const Setting& setting) {
     else
       options.parameters[name] = value;
   }
-  options.validate();
   return options;
 }
 

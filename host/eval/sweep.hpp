@@ -28,7 +28,7 @@ Axis parse_axis(const std::string& text, const std::string& method);
 /// Every combination, with the last axis changing fastest.
 std::vector<Setting> combinations(std::span<const Axis> axes);
 
-/// Validated.
+/// Not yet validated.
 Options with_setting(Options options, const Setting& setting);
 
 std::string describe(const Setting& setting);

@@ -17,7 +17,9 @@ class FfmpegEncoder final : public Encoder {
     AVFormatContext* output = nullptr;
     avformat_alloc_output_context2(&output, nullptr, nullptr, location.c_str());
     output_.reset(output);
-    if (output && !(output->oformat->flags & AVFMT_NOFILE))
+    // Sound formats name PNG, for their cover picture.
+    if (output && !(output->oformat->flags & AVFMT_NOFILE) &&
+        output->oformat->video_codec != AV_CODEC_ID_PNG)
       codec_ = avcodec_find_encoder(output->oformat->video_codec);
     if (!codec_)
       throw Error(name_ +

@@ -82,6 +82,13 @@ io::Image to_image(const AVFrame& frame, io::Turn turn, Converter& converter,
   return image;
 }
 
+// By the extension. Formats of single images claim some that raw frames have too, such as ".y".
+bool names_container(const std::string& name) {
+  const AVOutputFormat* format = av_guess_format(nullptr, name.c_str(), nullptr);
+  return format && !(format->flags & AVFMT_NOFILE) && format->video_codec != AV_CODEC_ID_NONE &&
+         format->video_codec != AV_CODEC_ID_RAWVIDEO;
+}
+
 class FfmpegSource final : public Source {
  public:
   explicit FfmpegSource(const SourceRequest& request) : stop_(*request.stop) {
@@ -134,6 +141,9 @@ class FfmpegSource final : public Source {
     const bool camera = numbered || (exists && std::filesystem::is_character_file(name, ignored));
     const bool url = !exists && name.find("://") != std::string::npos;
     const bool raw = !camera && !request.size.empty();
+    if (raw && names_container(name))
+      throw InvalidInput(name +
+                         ": --size is for raw frames and cameras, and does not resize a video");
 
     AVDictionary* options = nullptr;
     if (!request.size.empty()) av_dict_set(&options, "video_size", request.size.c_str(), 0);

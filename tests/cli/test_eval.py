@@ -90,6 +90,7 @@ def test_what_is_swept(felzen, pair):
     assert settings("--sweep", "k") == usual
     assert settings("--k", 70) == [{"k": 70}]
     assert settings("--method", "slic", "--segments", 9) == [{"segments": 9}]
+    assert settings("--method", "slic", "--segments", "4,9") == [{"segments": 4}, {"segments": 9}]
     assert settings("--sweep", "min-size=1,9", "--k", "5,6") == [
         {"min_size": size, "k": k} for size in (1, 9) for k in (5, 6)
     ]
@@ -106,6 +107,7 @@ def test_what_is_swept(felzen, pair):
         ("--sweep colour=1", "no parameter colour"),
         ("--sweep k=1 --k 2", "both set and swept"),
         ("--sweep k=1 --sweep k=2", "swept twice"),
+        ("--method slic --k 1,2", "has no k"),
         ("--k 1 --first 0", "--first"),
         ("--k 1 --plot images/a.png", "must be .svg"),
     ],
@@ -172,3 +174,30 @@ def test_quality_table(felzen, pair):
     assert "fh" in methods
     assert titles[: len(methods)] == methods
     assert titles[-1] == "sharp"
+
+
+def test_a_swept_value_acts_as_a_given_one(felzen, pair):
+    def scores(*arguments):
+        rows = felzen.json(*SWEPT, *arguments)["settings"]
+        return [(row["segments"], row["voi"]) for row in rows]
+
+    for fixed, name, values in (
+        (("--preset", "grains", "--segments", 40), "merge-to", ("3", "7")),
+        (("--preset", "grains", "--segments", 40), "merge", ("msrm", "distance")),
+        (("--merge-alpha", 0, "--k", 20), "merge", ("distance",)),
+    ):
+        given = [scores(*fixed, f"--{name}", value)[0] for value in values]
+        assert scores(*fixed, "--sweep", f"{name}={','.join(values)}") == given
+
+
+def test_linked_folders_are_scored_once(felzen, pair):
+    for name in ("truth", "results"):
+        Path(f"more-{name}").mkdir()
+        np.save(f"more-{name}/c.npy", blocks(2))
+        Path(name, "more").symlink_to(f"../more-{name}")
+        Path(f"more-{name}", "back").symlink_to(f"../{name}")
+    assert felzen.json(*STORED)["images"] == 3
+
+
+def test_a_mask_is_refused_for_stored_results(felzen, pair):
+    assert "need a method" in felzen.error(*STORED, "--mask", "images/a.png")

@@ -210,3 +210,34 @@ def test_version_info_and_bench(felzen):
     assert by_engine["cpu, 2 threads"]["labels_match"] is True
     assert "main pass" in by_engine["cpu, 1 thread"]["stages_ms"]
     assert all(0 < row["median_ms"] <= row["p99_ms"] for row in rows)
+
+
+def test_zero_padded_numbers_are_decimal(felzen):
+    stack = np.zeros((11, 12, 12), np.uint8)
+    stack[10, :, 6:] = 255
+    np.save("stack.npy", stack)
+    for page, segments in (("010", 2), ("008", 1), ("000", 1)):
+        report = felzen.json("segment", "stack.npy", "--sigma", 0, "--page", page)
+        assert report["segments"] == segments
+
+
+def test_exit_statuses(felzen, photos):
+    np.save("a.npy", photos())
+    np.save("nan.npy", np.full((4, 4), np.nan))
+    for arguments, status in (
+        ("a.npy --k x", 2),
+        ("a.npy --k 1,-1", 2),
+        ("a.npy --method x", 2),
+        ("a.npy --device gpu", 2),
+        ("a.npy --range 3", 2),
+        ("absent.npy", 1),
+        ("nan.npy", 1),
+    ):
+        assert felzen.run("segment", "--json", *arguments.split()).returncode == status, arguments
+
+
+@pytest.mark.parametrize("arguments", ["segment a.npy --json", "batch . -o out --json", "info"])
+def test_a_report_that_cannot_be_written_is_an_error(felzen, photos, arguments):
+    np.save("a.npy", photos())
+    to_a_full_disk = ["sh", "-c", '"$@" >/dev/full', "-"]
+    assert "standard output: No space" in felzen.error(*arguments.split(), wrapper=to_a_full_disk)

@@ -242,3 +242,15 @@ def test_memory_is_flat_over_10000_frames(felzen):
     few, many = (felzen.peak_memory(*arguments, input=noise[: n * 3072]) for n in (1000, 10_000))
     assert probe("out.avi")["nb_read_frames"] == "10000"
     assert many < few + 5
+
+
+def test_size_does_not_turn_a_container_into_raw_frames(felzen, clip):
+    assert "does not resize" in felzen.error("video", clip, "--size", "8x8", "-o", "out.mp4")
+    assert not Path("out.mp4").exists()
+    for name in ("frames.rgb", "frames.yuv", "frames.raw", "frames"):
+        Path(name).write_bytes(bytes(2 * 8 * 8 * 3))
+        assert felzen.json("video", name, "--size", "8x8")["frames"] == 2
+
+
+def test_a_sound_format_is_no_output(felzen, clip):
+    assert "names no video format" in felzen.error("video", clip, "-o", "out.mp3")

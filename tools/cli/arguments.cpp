@@ -16,6 +16,11 @@
 namespace felzen::cli {
 namespace {
 
+std::string flag_of(std::string name) {
+  std::ranges::replace(name, '_', '-');
+  return "--" + name;
+}
+
 std::string describe(const ParameterInfo& parameter) {
   return fmt::format("{} (default {})", parameter.help, eval::describe(parameter.default_value));
 }
@@ -41,11 +46,9 @@ void add_method_parameters(CLI::App& command, std::map<std::string, std::string>
       lines.push_back(use.methods.size() == methods().size()
                           ? use.help
                           : fmt::format("{}: {}", fmt::join(use.methods, ", "), use.help));
-    std::string flag = "--" + name;
-    std::ranges::replace(flag, '_', '-');
     command
         .add_option_function<std::string>(
-            flag, [&values, key = name](const std::string& text) { values[key] = text; },
+            flag_of(name), [&values, key = name](const std::string& text) { values[key] = text; },
             fmt::to_string(fmt::join(lines, "\n")))
         ->type_name("VALUE")
         ->group("Method parameters");
@@ -84,35 +87,41 @@ void MethodArguments::add_to(CLI::App& command, bool several_scales) {
   add_method_parameters(command, parameters_);
 }
 
-bool MethodArguments::given(const std::string& flag) const {
-  const CLI::Option* const option = command_->get_option_no_throw(flag);
-  return option && option->count() > 0;
+std::optional<std::string> MethodArguments::given(const std::string& name) const {
+  const CLI::Option* const option = command_->get_option_no_throw(flag_of(name));
+  if (!option || option->count() == 0) return std::nullopt;
+  return fmt::to_string(fmt::join(option->results(), ","));
 }
 
 std::vector<float> MethodArguments::scales() const {
-  return given("--preset") && !given("--k") ? std::vector{preset(preset_).k} : scales_;
+  return given("preset") && !given("k") ? std::vector{preset(preset_).k} : scales_;
 }
 
-Options MethodArguments::options() const {
+std::string MethodArguments::method() const {
+  return given("preset") && !given("method") ? preset(preset_).method : options_.method;
+}
+
+Options MethodArguments::options(const eval::Setting& swept) const {
   Options options = options_;
+  options.method = method();
+  options.k = scales().front();
   for (const auto& [name, text] : parameters_) options.parameters[name] = eval::parse_value(text);
-  if (given("--preset")) {
+  if (given("preset")) {
     const Options recipe =
-        preset(preset_, {given("--method") ? std::optional(options.method) : std::nullopt,
-                         options.parameters, given("--markers")});
-    options.method = recipe.method;
+        preset(preset_, {options.method, eval::with_setting(options, swept).parameters,
+                         given("markers").has_value()});
     options.parameters = recipe.parameters;
-    if (!given("--sigma")) options.sigma = recipe.sigma;
-    if (!given("--min-size")) options.min_size = recipe.min_size;
-    if (!given("--connectivity")) options.connectivity = recipe.connectivity;
+    if (!given("sigma")) options.sigma = recipe.sigma;
+    if (!given("min_size")) options.min_size = recipe.min_size;
+    if (!given("connectivity")) options.connectivity = recipe.connectivity;
   }
-  for (const float k : scales()) {
-    options.k = k;
-    options.validate();
+  options = eval::with_setting(options, swept);
+  options.validate();
+  for (const float k : scales_) {
+    Options{.k = k}.validate();
     if (std::ranges::count(scales_, k) > 1)
       throw InvalidInput(fmt::format("--k lists {} twice", k));
   }
-  options.k = scales().front();
   return options;
 }
 

@@ -21,13 +21,15 @@ class MethodArguments {
  public:
   void add_to(CLI::App& command, bool several_scales);
 
-  /// Validated, with the first of `scales` as k. What was not given comes from the preset, if any.
-  Options options() const;
+  /// Validated, with the first of `scales` as k. `swept` counts as given, and what was not given
+  /// comes from the preset, if any.
+  Options options(const eval::Setting& swept = {}) const;
   std::vector<float> scales() const;
+  std::string method() const;
+  /// What was typed for an option, by its name in `Options`.
+  std::optional<std::string> given(const std::string& name) const;
 
  private:
-  bool given(const std::string& flag) const;
-
   const CLI::App* command_ = nullptr;
   std::string preset_;
   Options options_;

@@ -7,6 +7,7 @@ class App;
 
 namespace felzen::cli {
 
+inline constexpr int kUsageStatus = 2;
 /// What shells report for a process that Ctrl-C ended.
 inline constexpr int kInterruptedStatus = 130;
 

@@ -1,6 +1,3 @@
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <iostream>
@@ -32,32 +29,24 @@ struct EvalArguments {
   std::vector<const CLI::Option*> method_options;
 };
 
-bool is_given(const CLI::App& command, std::string parameter) {
-  std::ranges::replace(parameter, '_', '-');
-  const CLI::Option* const option = command.get_option_no_throw("--" + parameter);
-  return option && option->count() > 0;
-}
-
-std::vector<eval::Setting> settings_for(const EvalArguments& arguments, const CLI::App& command) {
-  const Options options = arguments.method.options();
-  const std::string& scale = method_info(options.method).scale;
+std::vector<eval::Setting> settings_for(const EvalArguments& arguments) {
+  const std::string method = arguments.method.method();
+  const std::string& scale = method_info(method).scale;
+  if (scale != "k" && arguments.method.scales().size() > 1)
+    throw InvalidInput("the method " + method + " has no k to give several values");
   std::vector<eval::Axis> axes;
   for (const std::string& text : arguments.sweeps) {
-    axes.push_back(eval::parse_axis(text, options.method));
-    if (is_given(command, axes.back().name))
+    axes.push_back(eval::parse_axis(text, method));
+    if (arguments.method.given(axes.back().name))
       throw InvalidInput(axes.back().name + " is both set and swept");
   }
-  if (arguments.method.scales().size() > 1 ||
-      (axes.empty() && scale == "k" && is_given(command, "k")))
-    axes.push_back(eval::parse_axis(fmt::format("k={}", fmt::join(arguments.method.scales(), ",")),
-                                    options.method));
-  if (axes.empty())
-    axes.push_back(is_given(command, scale) ? eval::Axis{scale, {options.parameter(scale)}}
-                                            : eval::parse_axis(scale, options.method));
+  const std::optional<std::string> values = arguments.method.given(scale);
+  if (axes.empty() || (values && values->find(',') != std::string::npos))
+    axes.push_back(eval::parse_axis(values ? scale + '=' + *values : scale, method));
   return eval::combinations(axes);
 }
 
-eval::Evaluation evaluate(const EvalArguments& arguments, const CLI::App& command) {
+eval::Evaluation evaluate(const EvalArguments& arguments) {
   eval::Benchmark benchmark{.truth = arguments.truth,
                             .images = arguments.images,
                             .reading = arguments.input.read_options(),
@@ -65,28 +54,31 @@ eval::Evaluation evaluate(const EvalArguments& arguments, const CLI::App& comman
                             .matching = !arguments.no_matching,
                             .placement = arguments.device.placement()};
   if (arguments.first) benchmark.first = *arguments.first;
-  if (std::ranges::none_of(arguments.method_options, &CLI::Option::count))
+  if (std::ranges::none_of(arguments.method_options, &CLI::Option::count)) {
+    if (!benchmark.reading.companions().empty())
+      throw InvalidInput("--mask and --markers need a method; they do not change stored results");
     return eval::evaluate_results(benchmark, arguments.results);
+  }
   if (!arguments.images.empty())
     throw InvalidInput("--images is for stored results; with a method, RESULTS holds the images");
   benchmark.images = arguments.results;
-  return eval::evaluate_method(benchmark, arguments.method.options(),
-                               settings_for(arguments, command));
+  return eval::evaluate_method(benchmark, settings_for(arguments), [&](const eval::Setting& swept) {
+    return arguments.method.options(swept);
+  });
 }
 
-void run(const EvalArguments& arguments, const CLI::App& command) {
+void run(const EvalArguments& arguments) {
   if (const std::string& plot = arguments.plot; !plot.empty()) {
     if (io::lower_case_extension(plot) != ".svg") throw io::FileError(plot, "a plot must be .svg");
     if (!std::filesystem::is_directory(std::filesystem::absolute(plot).parent_path()))
       throw io::FileError(plot, "its folder does not exist");
   }
-  const eval::Evaluation evaluation = evaluate(arguments, command);
+  const eval::Evaluation evaluation = evaluate(arguments);
   for (const std::string& warning : evaluation.warnings)
     std::cerr << "felzen: warning: " << warning << '\n';
   std::cout << (arguments.json ? eval::to_json(evaluation) : eval::to_table(evaluation)) << '\n';
   if (!arguments.plot.empty())
     io::write_file(arguments.plot, eval::precision_recall_svg(evaluation.summary));
-  if (!std::cout.flush()) throw Error("cannot write the scores: " + io::system_cause());
 }
 
 }  // namespace
@@ -103,9 +95,10 @@ void add_eval_command(CLI::App& app) {
       ->required();
   command.add_option("--images", arguments->images, "Images of stored results, for the E index")
       ->type_name("DIR");
-  command.add_option("--first", arguments->first, "Score only the first N images, by name as text")
-      ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""))
-      ->type_name("N");
+  command
+      .add_option("--first", arguments->first,
+                  "Score only this many images: the first, by name as text")
+      ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""));
   CLI::Option* const no_matching = command.add_flag("--no-matching", arguments->no_matching,
                                                     "Leave out boundary F, the slowest score");
   command.add_flag("--json", arguments->json, "Print the scores as JSON");
@@ -132,7 +125,7 @@ void add_eval_command(CLI::App& app) {
   arguments->method_options.assign(options.begin() + other_options, options.end());
   arguments->input.add_to(command);
   arguments->device.add_to(command);
-  command.callback([arguments, &command] { run(*arguments, command); });
+  command.callback([arguments] { run(*arguments); });
 }
 
 }  // namespace felzen::cli

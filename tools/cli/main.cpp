@@ -1,12 +1,14 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <csignal>
+#include <cstdio>
 #include <filesystem>
 #include <iostream>
 #include <span>
 
 #include <felzen/device.hpp>
 
+#include "host/io/file_error.hpp"
 #include "tools/cli/commands.hpp"
 
 namespace {
@@ -24,6 +26,17 @@ std::vector<std::string> arguments_for(const CLI::App& app, std::span<char*> giv
     if (app.get_subcommands(knows_it).empty()) argument.insert(0, "./");
   }
   return arguments;
+}
+
+// CLI11 would read "--page 010" as octal.
+void read_integers_as_decimal(CLI::App& app) {
+  const auto without_leading_zeros = [](std::string text) {
+    while (text.size() > 1 && text[0] == '0') text.erase(0, 1);
+    return text;
+  };
+  for (CLI::App* command : app.get_subcommands({}))
+    for (CLI::Option* option : command->get_options())
+      if (option->get_type_name().starts_with("INT")) option->transform(without_leading_zeros);
 }
 
 }  // namespace
@@ -44,17 +57,23 @@ int main(int argc, char** argv) {
   cli::add_bench_command(app);
   cli::add_eval_command(app);
   cli::add_info_command(app);
+  read_integers_as_decimal(app);
   if (argc == 1) {
     std::cerr << app.help();
-    return 2;
+    return cli::kUsageStatus;
   }
   try {
     app.parse(arguments_for(app, {argv + 1, argv + argc}));
+    if (std::fflush(stdout) != 0 || std::ferror(stdout))
+      throw felzen::io::FileError("standard output", felzen::io::system_cause());
     return 0;
   } catch (const CLI::RuntimeError& failure) {  // The command has said why.
     return failure.get_exit_code();
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : 2;
+    return app.exit(error) == 0 ? 0 : cli::kUsageStatus;
+  } catch (const felzen::InvalidInput& error) {  // A file's faults come as `FileError`.
+    std::cerr << "felzen: " << error.what() << '\n';
+    return cli::kUsageStatus;
   } catch (const std::bad_alloc&) {
     std::cerr << "felzen: out of memory\n";
   } catch (const std::exception& error) {

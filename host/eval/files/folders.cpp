@@ -13,13 +13,25 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// Following such a link would never end.
+bool leads_back_up(const fs::recursive_directory_iterator& entry) {
+  if (!entry->is_symlink() || !entry->is_directory()) return false;
+  fs::path above = entry->path();
+  for (int level = 0; level <= entry.depth(); ++level) {
+    above = above.parent_path();
+    if (fs::equivalent(above, entry->path())) return true;
+  }
+  return false;
+}
+
 // Relative to `folder`, and sorted. Hidden files, such as macOS's "._a.png", are left out.
 std::vector<fs::path> list_files(const fs::path& folder, bool with_mat) {
   if (!fs::is_directory(folder)) throw io::FileError(folder, "is not a folder");
   std::vector<fs::path> files;
-  for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
+  constexpr auto kFollowLinks = fs::directory_options::follow_directory_symlink;
+  for (fs::recursive_directory_iterator entry(folder, kFollowLinks), end; entry != end; ++entry) {
     const fs::path& path = entry->path();
-    if (path.filename().native().starts_with('.'))
+    if (path.filename().native().starts_with('.') || leads_back_up(entry))
       entry.disable_recursion_pending();
     else if (!entry->is_directory() &&
              (io::has_image_extension(path) || (with_mat && is_mat_file(path))))

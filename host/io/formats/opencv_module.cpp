@@ -56,5 +56,7 @@ void felzen_opencv_decode(const std::uint8_t* file, int size, felzen::io::Image*
   }
   image->pixels = {mat, mat->data};
   image->view = felzen::view_of(*mat);
-  image->view.alpha = mat->channels() % 2 == 0;  // Grey with alpha too.
+  if (mat->channels() >= 3) return;
+  image->view.order = felzen::ChannelOrder::rgb;
+  image->view.alpha = mat->channels() == 2;
 }
