@@ -62,13 +62,22 @@ def read_images(
         image = framework.convert(image, dtype)
     if mask is not None:
         own = companion(framework, mask, "the mask")
-        mask = own.lend(mask if type_name(mask.dtype) in ("bool", "uint8") else mask != 0)
+        if type_name(mask.dtype) not in ("bool", "uint8"):
+            mask = (mask != 0) & (mask == mask)  # noqa: PLR0124 (NaN masks, as it does in a file.)
+        mask = own.lend(mask)
     if markers is not None:
         own = companion(framework, markers, "markers")
         if bool(((markers != 0) & (markers != 1) & (markers != 2)).any()):
             raise InvalidInput("markers must be 0 (none), 1 (background) or 2 (object)")
         markers = own.lend(own.convert(markers, "uint8"))
-    return _core.Images(framework.lend(image), mask, markers, *layout)
+    samples = framework.lend(image)
+    try:
+        return _core.Images(samples, mask, markers, *layout)
+    except TypeError as error:
+        raise TypeError(
+            "channel_axis must be an integer, 'auto' or None; alpha and bgr True or False; "
+            "and range (low, high), 'auto' or None"
+        ) from error
 
 
 def as_int32(framework: Framework, array: Array, what: str) -> Array:

@@ -143,7 +143,7 @@ def segment(
         start_label: The first label, 0 or 1.
         convention: Whose blur radius and border to use.
         method: One of `methods()`.
-        mask: Zero or False leaves a pixel out. (H, W), (N, H, W), or a list for a list.
+        mask: Zero, False or NaN leaves a pixel out. (H, W), (N, H, W), or a list for a list.
         markers: Scribbles, shaped as `mask` is: 1 on the background, 2 on the object and 0
             elsewhere. The segments then merge into the background, labelled 0, and the object.
         channel_axis: "auto" takes the last axis, and refuses a shape that does not look

@@ -81,6 +81,23 @@ def test_files_that_would_be_misread_are_refused(tmp_path, image):
             read_picture(path)
 
 
+def test_tiffs_that_pillow_would_change_are_refused(tmp_path, image):
+    path, grey = tmp_path / "a.tif", image[..., 0]
+    placed = [(274, "H", 1, 3), (33550, "d", 3, (1, 1, 0))]
+    for cause, samples, keywords in (
+        ("bands", np.dstack([image, grey]), {"photometric": "rgb", "extrasamples": [0]}),
+        ("signed", grey.astype(np.int8), {}),
+        ("inks", np.dstack([image, grey]).astype(np.uint16), {"photometric": "separated"}),
+        ("Lab", image, {"photometric": "cielab"}),
+        ("georeferenced", grey, {"extratags": placed}),
+    ):
+        tifffile.imwrite(path, samples, **keywords)
+        with pytest.raises(felzen.InvalidInput, match=cause):
+            read_picture(path)
+    tifffile.imwrite(path, image, compression="jpeg")  # YCbCr, which the codec converts.
+    assert_array_equal(read_picture(path).samples, tifffile.imread(path))
+
+
 def test_a_folder_is_walked_with_its_links(tmp_path):
     for name in ("in/a.jfif", "in/.b.jpg", "in/c.txt", "far/d.JPG", "out/e.png"):
         (tmp_path / name).parent.mkdir(exist_ok=True)

@@ -229,3 +229,13 @@ def test_help_shows_the_defaults_as_they_are_written():
     shown = str(inspect.signature(felzen.segment))
     assert "= 300.0, sigma: float = 0.8, min_size: int = 20," in shown
     assert felzen.preset("objects")["sigma"] == 0.8
+
+
+def test_nan_in_a_mask_leaves_a_pixel_out():
+    mask = np.array([[1, np.nan, 0, -2]])
+    assert (felzen.segment(np.zeros((1, 4)), mask=mask) >= 0).tolist() == [[1, 0, 0, 1]]
+
+
+def test_a_layout_of_the_wrong_type_is_named(image):
+    with pytest.raises(TypeError, match=r"range \(low, high\)"):
+        felzen.segment(image, range=255)

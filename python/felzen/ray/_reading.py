@@ -31,7 +31,12 @@ EXTENSIONS = frozenset(
 )
 _FORMATS = ("BMP", "GIF", "JPEG", "PNG", "PPM", "TIFF", "WEBP")
 _GDAL_NODATA = 42113
+_GEO_TAGS = (33550, 33922, 34264, 34735)
+# Values of TIFF tags.
+_UNSPECIFIED = 0
+_SIGNED = 2
 _SEPARATE_PLANES = 2
+_INKS = 5
 _PNG_DEPTH_OFFSET = 24
 
 #: EXIF orientation: whether to transpose, then the steps along rows and columns.
@@ -81,18 +86,26 @@ def _tiff_tags(image: ImageFile.ImageFile) -> Any:
 
 def _refuse_unsupported(image: ImageFile.ImageFile) -> None:
     """Pillow would read these, but not as they are meant."""
-    tags = _tiff_tags(image)
-    if image.format != "MPO" and getattr(image, "is_animated", False):
-        reason = "has several pages or frames"
-    elif _GDAL_NODATA in tags:
-        reason = "has a nodata value"
-    elif image.format == "PPM" and image.tile[0].codec_name != "raw":
-        reason = "is a plain PNM or has an unusual maxval"
-    elif image.mode == "I;16" and tags.get(ExifTags.Base.BitsPerSample, (16,)) != (16,):
-        reason = "has packed samples of 9 to 15 bits"
-    else:
-        return
-    raise InvalidInput(f"the file {reason}: segment it with the felzen command")
+    tags, tag = _tiff_tags(image), ExifTags.Base
+    depth = max(tags.get(tag.BitsPerSample, (8,)))
+    colour_model = tags.get(tag.PhotometricInterpretation, 0)
+    faults = {
+        "has several pages or frames": image.format != "MPO"
+        and getattr(image, "is_animated", False),
+        "has a nodata value": _GDAL_NODATA in tags,
+        "is a plain PNM or has an unusual maxval": image.format == "PPM"
+        and image.tile[0].codec_name != "raw",
+        "has packed samples of 9 to 15 bits": image.mode == "I;16" and tags and depth != 16,
+        "has signed 8-bit samples": depth == 8 and _SIGNED in tags.get(tag.SampleFormat, ()),
+        "has 16-bit inks": image.mode == "CMYK" and depth > 8,
+        "has bands beyond colour and alpha": _UNSPECIFIED in tags.get(tag.ExtraSamples, ()),
+        "is in Lab or YCbCr": colour_model > _INKS and image.info["compression"] != "jpeg",
+        "is georeferenced and turned": tags.get(tag.Orientation, 1) != 1
+        and any(key in tags for key in _GEO_TAGS),
+    }
+    for fault, found in faults.items():
+        if found:
+            raise InvalidInput(f"the file {fault}: segment it with the felzen command")
 
 
 def _is_deep(image: ImageFile.ImageFile, head: bytes) -> bool:
