@@ -34,11 +34,11 @@ static_assert(Tile::kMostCells < 1 << 16, "a cell's number must fit 16 bits");
 /// Cuts an image into tiles of nearly equal size.
 class Tiling {
  public:
-  constexpr Tiling(int width, int height)
+  constexpr Tiling(int width, int height, int longest_side = Tile::kLongestSide)
       : width_(width),
         height_(height),
-        across_(divide_up(width, Tile::kLongestSide)),
-        down_(divide_up(height, Tile::kLongestSide)) {}
+        across_(divide_up(width, longest_side)),
+        down_(divide_up(height, longest_side)) {}
 
   constexpr std::size_t count() const { return std::size_t(across_) * down_; }
 

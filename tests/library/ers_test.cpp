@@ -5,6 +5,7 @@
 
 #include "host/methods/ers/prefilter.hpp"
 #include "host/methods/ers/superpixels.hpp"
+#include "host/methods/ers/tiled_greedy.hpp"
 #include "tests/support/packed.hpp"
 #include "tests/support/partitions.hpp"
 
@@ -37,7 +38,7 @@ struct PlainGreedy {
     const u32 b = root(graph.end(edge));
     entropy += double(graph.entropy_gain(graph.walk, edge)) / ers::XLogX::kUnit / total_weight;
     balance += 1 - double(graph.balance_loss(a, b)) / ers::XLogX::kUnit / graph.unmasked;
-    graph.choose(edge, a, b);
+    graph.choose(graph.key(edge, a, b), a, b);
   }
 
   Labels labels(u32 segments) {
@@ -84,10 +85,23 @@ class Ers : public OnDevice {
     const DeviceArray<i32> roots(executor, greys);
     const Executor::Call call(executor, {});
     ers::GraphBuilder builder(executor);
+    const ers::Graph graph = builder.build(image.map, settings);
     ers::ParallelGreedy greedy(executor);
-    EXPECT_TRUE(greedy.choose(builder.build(image.map, settings), settings.segments, 1 << 20,
-                              roots.data()));
+    EXPECT_TRUE(greedy.choose_all(graph, 1 << 20));
+    ers::Cut cut(executor);
+    cut.run(graph, settings.segments, roots.data());
     return renumbered(executor.fetch(roots.data(), greys.size()));
+  }
+
+  static Labels by_tiles(const Labels& greys, int width, const ers::Settings& settings, int side) {
+    Executor executor({Device::cpu(), 3});
+    const PackedImage image(executor, greys, width);
+    ers::GraphBuilder builder(executor);
+    const ers::Graph graph = builder.build(image.map, settings);
+    ers::choose_by_tiles(graph, settings.segments, executor.pool(), side);
+    Labels roots(greys.size());
+    ers::Cut(executor).run(graph, settings.segments, roots.data());
+    return renumbered(roots);
   }
 
   static Labels superpixels(const Placement& where, const Labels& greys, int width,
@@ -191,6 +205,7 @@ TEST_F(Ers, BothSchemesEqualPlainGreedy) {
     const Labels expected = PlainGreedy(greys, width, settings).labels(settings.segments);
     ASSERT_EQ(superpixels({Device::cpu(), 1}, greys, width, settings), expected) << trial;
     ASSERT_EQ(in_parallel(greys, width, settings), expected) << trial;
+    ASSERT_EQ(by_tiles(greys, width, settings, 1 + trial % 9), expected) << trial;
   }
 }
 
@@ -202,6 +217,7 @@ TEST_F(Ers, ParallelEqualsSerialOnLargerImages) {
     const ers::Settings settings = trial ? random_settings(random) : ers::Settings{};
     const Labels serial = superpixels({Device::cpu(), 1}, greys, width, settings);
     ASSERT_TRUE(in_parallel(greys, width, settings) == serial) << trial;
+    ASSERT_TRUE(by_tiles(greys, width, settings, 7 + trial) == serial) << trial;
     // With too few rounds, a GPU hands over to the host.
     ASSERT_TRUE(!on_gpu() || superpixels(placement(), greys, width, settings, 2) == serial);
   }

@@ -36,7 +36,9 @@ struct Key {
 struct Graph {
   WalkNode* walk;
   WalkNode* mirror_walk;  ///< On weights scaled by symmetry, or null.
-  Node* regions;          ///< Disjoint sets of pixels.
+  Node* regions;  ///< Disjoint sets of pixels. Where one is no root, `internal` is the root that it
+                  ///< joined.
+  u64* records;   ///< For each pixel, the key of the edge that ended it as a root, or 0.
   XLogX x_log_x;
   int width;
   u32 pixels;
@@ -45,6 +47,8 @@ struct Graph {
   double entropy_scale = 0;
   double symmetry_scale = 0;
   double balance_scale = 0;
+
+  u32 choices_for(u32 segments) const { return unmasked - lesser(segments, unmasked); }
 
   FELZEN_HD bool exists(u32 edge) const { return walk[start(edge)].weights[edge % kDirections]; }
   FELZEN_HD static u32 start(u32 edge) { return edge / kDirections; }
@@ -71,15 +75,15 @@ struct Graph {
     return Key::of(float(gain - double(i64(balance_loss(a, b))) * balance_scale), edge);
   }
 
-  /// Returns the root that is one no longer.
-  FELZEN_HD u32 choose(u32 edge, u32 a, u32 b) const {
+  FELZEN_HD void choose(u64 key, u32 a, u32 b) const {
+    const u32 edge = Key::edge(key);
     spend(walk, edge);
     if (mirror_walk) spend(mirror_walk, edge);
     const u32 gone = select(regions[a].size() < regions[b].size(), a, b);
     const u32 kept = a ^ b ^ gone;
     regions[kept] = Node::root(regions[a].size() + regions[b].size());
-    regions[gone].link = i32(kept);
-    return gone;
+    regions[gone] = {i32(kept), kept};
+    records[gone] = key;
   }
 
  private:

@@ -66,6 +66,7 @@ struct Weigh {
       graph.walk[pixel] = node;
       if (tangents) graph.mirror_walk[pixel] = mirror;
       graph.regions[pixel] = Node::root(!image.row(y)[x].masked());
+      graph.records[pixel] = 0;
     }
   }
 };
@@ -129,6 +130,7 @@ GraphBuilder::GraphBuilder(Executor& executor)
       walk_(executor.space()),
       mirror_walk_(executor.space()),
       regions_(executor.space()),
+      records_(executor.space()),
       totals_(executor.space()) {}
 
 Graph GraphBuilder::build(const PixelMap<Rgb>& image, const Settings& settings) {
@@ -143,6 +145,7 @@ Graph GraphBuilder::build(const PixelMap<Rgb>& image, const Settings& settings) 
   Graph graph{walk_.reserve(pixels),
               symmetric ? mirror_walk_.reserve(pixels) : nullptr,
               regions_.reserve(pixels),
+              records_.reserve(pixels),
               {lines_.data()},
               image.width,
               pixels};

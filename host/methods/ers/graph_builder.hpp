@@ -35,6 +35,7 @@ class GraphBuilder {
   Buffer<WalkNode> walk_;
   Buffer<WalkNode> mirror_walk_;
   Buffer<Node> regions_;
+  Buffer<u64> records_;
   Buffer<Totals> totals_;
 };
 

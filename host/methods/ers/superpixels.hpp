@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cuda/stages/renumbering.hpp"
+#include "host/methods/ers/cut.hpp"
 #include "host/methods/ers/graph_builder.hpp"
 #include "host/methods/ers/parallel_greedy.hpp"
 
@@ -17,12 +18,13 @@ class Superpixels {
   void run(const PixelMap<Rgb>& image, const Settings& settings, const LabelTarget& target);
 
  private:
-  void choose_on_host(Graph graph, u32 segments, i32* roots);
+  void choose_on_host(const Graph& graph, u32 segments);
 
   Executor& executor_;
   int most_rounds_;
   GraphBuilder builder_;
   ParallelGreedy parallel_;
+  Cut cut_;
   Renumberer renumberer_;
 };
 

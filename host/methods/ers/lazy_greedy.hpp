@@ -1,0 +1,49 @@
+#pragma once
+
+#include <queue>
+#include <span>
+#include <vector>
+
+#include "host/methods/ers/graph.hpp"
+#include "host/reference/tile.hpp"
+
+namespace felzen::ers {
+
+/// Chooses the edges within a tile by descending key. It leaves frozen regions alone, and freezes
+/// one whose best edge leads to such a region.
+///
+/// Gains never rise, so an edge waits in the bucket of the gain that it last had, and is looked at
+/// again only when that bucket is the highest. Most have fallen or closed by then, and are never
+/// sorted.
+class LazyGreedy {
+ public:
+  explicit LazyGreedy(const Graph& graph) : graph_(graph), forest_{graph.regions} {}
+
+  void exhaust(const Tile& tile);
+  /// Stops once the `wanted` greatest keys are among the graph's records.
+  void finish(const Tile& whole_image, u32 wanted);
+
+ private:
+  /// The key is 0 if the edge can no longer change anything in this tile.
+  struct Ranked {
+    u64 key;
+    u32 a;
+    u32 b;
+  };
+
+  Ranked rank(u32 edge) const;
+  void defer(u64 key, u32 edge);
+  void fill(const Tile& tile);
+  std::span<const u64> open(u32 bucket);
+  u32 drain(u32 bucket);
+  bool choose_or_freeze(const Ranked& edge) const;
+
+  Graph graph_;
+  Forest forest_;
+  std::vector<std::vector<u32>> buckets_;
+  std::priority_queue<u64> fallen_;
+  std::vector<u64> keys_;
+  std::vector<u64> spare_;
+};
+
+}  // namespace felzen::ers
