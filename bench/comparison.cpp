@@ -8,8 +8,8 @@
 #include <felzen/render.hpp>
 
 #include "cuda/executor/executor.hpp"
+#include "cuda/executor/stopwatch.hpp"
 #include "cuda/portable/blur.hpp"
-#include "host/api/stopwatch.hpp"
 
 namespace felzen::bench {
 namespace {

@@ -28,6 +28,7 @@ struct GraphJob {
   std::span<const WeightedEdge> edges;
   i32* labels;
   i32* count;
+  const u32* sizes = nullptr;  ///< What each node counts as, from 1. Null for all 1.
 };
 
 /// Felzenszwalb-Huttenlocher segmentation on one device, with its workspace.

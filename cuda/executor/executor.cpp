@@ -40,22 +40,22 @@ Executor::Call::~Call() {
 Executor::Stage::Stage(Executor& executor, const char* name) : executor_(executor), name_(name) {
   if (executor.timing_) {
     executor.wait();
-    start_ = std::chrono::steady_clock::now();
+    watch_.emplace();
   }
   push_profiler_range(name);
 }
 
 Executor::Stage::~Stage() noexcept(false) {
   pop_profiler_range();
-  if (!executor_.timing_ || std::uncaught_exceptions()) return;
+  if (!watch_ || std::uncaught_exceptions()) return;
   executor_.wait();
-  const std::chrono::duration<double, std::milli> spent = std::chrono::steady_clock::now() - start_;
+  const double spent = watch_->ms();
   auto& times = executor_.stage_times_;
   const auto same = std::ranges::find(times, std::string_view(name_), &StageTime::name);
   if (same == times.end())
-    times.push_back({name_, spent.count()});
+    times.push_back({name_, spent});
   else
-    same->ms += spent.count();
+    same->ms += spent;
 }
 
 void Executor::wait() {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <chrono>
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -12,6 +12,7 @@
 
 #include "cuda/executor/buffer.hpp"
 #include "cuda/executor/gpu.hpp"
+#include "cuda/executor/stopwatch.hpp"
 #include "cuda/executor/thread_pool.hpp"
 
 namespace felzen {
@@ -24,6 +25,8 @@ class Executor {
 
   Device device() const { return device_; }
   bool on_gpu() const { return queue_ != nullptr; }
+  /// Whether a functor may run on several threads at once.
+  bool concurrent() const { return on_gpu() || pool_.threads() > 1; }
   int gpu_sharers() const { return gpu_sharers_; }
   Memory memory() const { return on_gpu() ? Memory::device : Memory::host; }
   /// Where this executor's stages keep their data.
@@ -57,7 +60,7 @@ class Executor {
    private:
     Executor& executor_;
     const char* name_;
-    std::chrono::steady_clock::time_point start_;
+    std::optional<Stopwatch> watch_;
   };
 
   void time_stages(bool enabled) { timing_ = enabled; }

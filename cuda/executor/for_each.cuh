@@ -33,17 +33,6 @@ void for_each_on_gpu(Stream stream, std::size_t count, const Functor& functor) {
 }
 #endif
 
-/// Calls `task(begin, end)` on ranges that are each worth a thread's while. `cost` is the work per
-/// index in pixels.
-template <class Task>
-void for_each_range(ThreadPool& pool, std::size_t count, std::size_t cost, const Task& task) {
-  constexpr std::size_t kPixelsPerTask = std::size_t{1} << 16;
-  const std::size_t grain = divide_up(kPixelsPerTask, cost);
-  pool.run(divide_up(count, grain), [&](std::size_t range, int /*worker*/) {
-    task(range * grain, std::min(count, (range + 1) * grain));
-  });
-}
-
 /// `cost` is as for `for_each_range`, and matters on the CPU alone.
 template <class Functor>
 void for_each(Executor& executor, std::size_t count, const Functor& functor, std::size_t cost = 1) {

@@ -15,6 +15,8 @@
 
 #include <felzen/device.hpp>
 
+#include "cuda/executor/stopwatch.hpp"
+
 namespace felzen {
 
 int available_cores() {
@@ -31,19 +33,35 @@ class ThreadPool::Crew {
       workers_.emplace_back([this, worker](const std::stop_token& stop) { serve(stop, worker); });
     }
     std::unique_lock lock(mutex_);
-    std::tie(count_, task_, invoke_) = std::tuple(count, task, invoke);
+    count_ = count;
+    task_ = task;
+    invoke_ = invoke;
     next_ = 0;
     wake_.notify_all();
     take_tasks(lock, 0);
     // Workers that never woke are not waited for, so a busy machine does not stall the caller.
+    linger(lock, [&] { return working_ == 0; });
     idle_.wait(lock, [&] { return working_ == 0; });
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
   }
 
  private:
+  // Waking a thread takes longer than many steps do, so one stays awake for a moment.
+  template <class Ready>
+  static void linger(std::unique_lock<std::mutex>& lock, Ready ready) {
+    constexpr double kLongestMs = 0.3;
+    lock.unlock();
+    for (const Stopwatch watch; !ready() && watch.ms() < kLongestMs;) std::this_thread::yield();
+    while (!lock.try_lock()) std::this_thread::yield();
+  }
+
   void serve(const std::stop_token& stop, int worker) {
     std::unique_lock lock(mutex_);
-    while (wake_.wait(lock, stop, [&] { return next_ < count_; })) take_tasks(lock, worker);
+    const auto has_work = [&] { return next_ < count_; };
+    while (wake_.wait(lock, stop, has_work)) {
+      take_tasks(lock, worker);
+      linger(lock, has_work);
+    }
   }
 
   void take_tasks(std::unique_lock<std::mutex>& lock, int worker) {
@@ -54,7 +72,7 @@ class ThreadPool::Crew {
       for (std::size_t i = next_++; i < count_; i = next_++) invoke_(task_, i, worker);
     } catch (...) {
       failure = std::current_exception();
-      next_ = count_;
+      next_ = count_.load();
     }
     lock.lock();
     if (failure) failure_ = failure;
@@ -65,10 +83,10 @@ class ThreadPool::Crew {
   std::condition_variable_any wake_;
   std::condition_variable idle_;
   std::atomic<std::size_t> next_ = 0;
-  std::size_t count_ = 0;
+  std::atomic<std::size_t> count_ = 0;
   const void* task_ = nullptr;
   Invoke invoke_ = nullptr;
-  int working_ = 0;
+  std::atomic<int> working_ = 0;
   std::exception_ptr failure_;
   std::vector<std::jthread> workers_;
 };

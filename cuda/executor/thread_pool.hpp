@@ -2,8 +2,11 @@
 
 #include <sys/types.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
+
+#include "cuda/portable/config.hpp"
 
 namespace felzen {
 
@@ -44,5 +47,16 @@ class ThreadPool {
   pid_t owner_ = 0;
   std::unique_ptr<Crew> crew_;
 };
+
+/// Calls `task(begin, end)` on ranges that are each worth a thread's while. `cost` is the work per
+/// index in pixels.
+template <class Task>
+void for_each_range(ThreadPool& pool, std::size_t count, std::size_t cost, const Task& task) {
+  constexpr std::size_t kPixelsPerTask = std::size_t{1} << 16;
+  const std::size_t grain = divide_up(kPixelsPerTask, cost);
+  pool.run(divide_up(count, grain), [&](std::size_t range, int /*worker*/) {
+    task(range * grain, std::min(count, (range + 1) * grain));
+  });
+}
 
 }  // namespace felzen

@@ -50,9 +50,11 @@ struct Graph {
   // For an edge list.
   const WeightedEdge* list;
   u32 list_size;
+  const u32* sizes;  ///< Null for all 1.
 
-  static Graph of_list(u32 nodes, std::span<const WeightedEdge> edges) {
+  static Graph of_list(u32 nodes, std::span<const WeightedEdge> edges, const u32* sizes = nullptr) {
     Graph graph{};
+    graph.sizes = sizes;
     graph.nodes = nodes;
     graph.list = edges.data();
     graph.list_size = u32(edges.size());

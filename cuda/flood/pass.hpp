@@ -112,7 +112,7 @@ class Pass {
     if constexpr (kMain) {
       team_.each(graph_.nodes, [&](u32 node) {
         const bool masked = graph_.masked(node);
-        state_.nodes[node] = Node::root(!masked);
+        state_.nodes[node] = Node::root(graph_.sizes ? graph_.sizes[node] : !masked);
         state_.label[node] = masked ? kNone : node;
         trees_.reset(node);
         // Each pixel is a component, so the first round's offers need no atomics.

@@ -34,6 +34,12 @@ FELZEN_HD T add(T* cell, T value) {
 #endif
 }
 
+/// Atomic only if the cell is `shared` with other threads.
+template <class T>
+FELZEN_HD T add(T* cell, T value, bool shared) {
+  return shared ? add(cell, value) : (*cell += value) - value;
+}
+
 /// Returns the value before.
 template <class T>
 FELZEN_HD T compare_swap(T* cell, T expected, T value) {

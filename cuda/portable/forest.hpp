@@ -1,7 +1,7 @@
 // The components of Felzenszwalb-Huttenlocher segmentation, and the rules by which they join.
 #pragma once
 
-#include "cuda/portable/config.hpp"
+#include "cuda/portable/atomics.hpp"
 
 namespace felzen {
 
@@ -54,26 +54,33 @@ struct SizeRule {
 struct Forest {
   Node* nodes;
 
+  // With `kShared`, any number of threads may call these three while none joins. They race only to
+  // write the same root.
+  template <bool kShared = false>
   FELZEN_HD u32 parent(u32 x) const {
-    const i32 link = nodes[x].link;
-    return select(link < 0, x, u32(link));
+    const i32 up = link<kShared>(x);
+    return select(up < 0, x, u32(up));
   }
 
-  /// Only reads, so any number of threads may call it while none joins.
+  /// Only reads.
+  template <bool kShared = false>
   FELZEN_HD u32 root(u32 x) const {
-    while (!nodes[x].is_root()) x = nodes[x].link;
+    for (i32 up = link<kShared>(x); up >= 0; up = link<kShared>(x)) x = up;
     return x;
   }
 
   /// `root`, with path compression. Nearly all paths have at most two links, and taking those
   /// without a branch avoids most mispredictions.
+  template <bool kShared = false>
   FELZEN_HD u32 find(u32 x) const {
-    const u32 up = parent(x);
-    const u32 above = parent(up);
-    if (nodes[above].is_root()) [[likely]]
+    const u32 up = parent<kShared>(x);
+    const u32 above = parent<kShared>(up);
+    if (link<kShared>(above) < 0) [[likely]]
       return above;
-    const u32 top = root(above);
-    nodes[x].link = nodes[up].link = nodes[above].link = i32(top);
+    const u32 top = root<kShared>(above);
+    atomic::store(&nodes[x].link, i32(top));
+    atomic::store(&nodes[up].link, i32(top));
+    atomic::store(&nodes[above].link, i32(top));
     return top;
   }
 
@@ -95,6 +102,12 @@ struct Forest {
     a = find(a);
     b = find(b);
     if (a != b) try_join(rule, a, b, weight);
+  }
+
+ private:
+  template <bool kShared>
+  FELZEN_HD i32 link(u32 x) const {
+    return kShared ? atomic::load(&nodes[x].link) : nodes[x].link;
   }
 };
 

@@ -7,10 +7,10 @@
 #include <mutex>
 #include <thread>
 
+#include "cuda/executor/stopwatch.hpp"
 #include "cuda/stages/frame_input.hpp"
 #include "cuda/stages/tracker.hpp"
 #include "host/api/recycler.hpp"
-#include "host/api/stopwatch.hpp"
 #include "host/api/value_range.hpp"
 
 namespace felzen {

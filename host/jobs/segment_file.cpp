@@ -8,7 +8,7 @@
 #include <felzen/segmenter.hpp>
 
 #include "cuda/executor/buffer.hpp"
-#include "host/api/stopwatch.hpp"
+#include "cuda/executor/stopwatch.hpp"
 #include "host/io/file_error.hpp"
 #include "host/jobs/json.hpp"
 

@@ -1,7 +1,9 @@
 #include "host/reference/banded_sweep.hpp"
 
 #include <algorithm>
+#include <bit>
 
+#include "host/reference/node_roots.hpp"
 #include "host/reference/radix_sort.hpp"
 #include "host/reference/vectorised.hpp"
 
@@ -10,6 +12,9 @@ namespace {
 
 constexpr std::size_t kChunk = 16384;  // Places within one fit 16 bits.
 constexpr std::size_t kLookAhead = 16;
+// Later bands are thinned out against an older forest, and so leave more to visit.
+constexpr std::size_t kMostBandsAtOnce = 4;
+constexpr std::size_t kEdgesWorthThreads = 250'000;
 
 // Only the size pass depends on the order of equal weights.
 void order_ties(std::span<Edge> edges, Edge* spare) {
@@ -49,10 +54,13 @@ void BandedSweep::prepare(std::span<Edge> edges, std::size_t most_edges, ThreadP
   edges_ = edges;
   chunks_ = divide_up(edges.size(), kChunk);
   bands_.choose(edges);
+  bands_at_once_ = edges.size() < kEdgesWorthThreads
+                       ? 1
+                       : std::bit_floor(std::min<std::size_t>(pool.threads(), kMostBandsAtOnce));
   // Sized for the worst content, so that the next frame of this size allocates nothing.
   slices_.reserve(divide_up(most_edges, kChunk) * Bands::kMost);
-  band_.reserve(most_edges + kLookAhead);
-  spare_.reserve(most_edges + kLookAhead);
+  band_.reserve(most_edges + kMostBandsAtOnce * kLookAhead);
+  spare_.reserve(most_edges + kMostBandsAtOnce * kLookAhead);
   chunk_spares_.resize(std::max<std::size_t>(chunk_spares_.size(), pool.threads()));
   for (int worker = 0; worker < pool.threads(); ++worker)
     chunk_spares_[worker].reserve(std::min(most_edges, kChunk));
@@ -62,56 +70,73 @@ void BandedSweep::prepare(std::span<Edge> edges, std::size_t most_edges, ThreadP
 }
 
 template <class Rule>
-std::span<Edge> BandedSweep::gather(std::size_t band, Forest forest, Rule rule) {
+std::span<const Edge> BandedSweep::picked(std::size_t chunk, std::size_t band) const {
+  const Slice slice = slices_[chunk * bands_.count() + band];
+  return edges_.subspan(chunk * kChunk + slice.start,
+                        Rule::kFreezes ? slice.size : slice.for_size_pass);
+}
+
+// The band's edges that may still join something, sorted, at `place` in one of the two buffers. No
+// edge that is yet to be visited is lighter than `lightest`.
+template <class Rule>
+FELZEN_VECTORISED std::span<Edge> BandedSweep::open(std::size_t band, float lightest, Forest forest,
+                                                    Rule rule, std::size_t place) {
   // Copying first turns the slices into one run, in which prefetching can look ahead.
-  Edge* const edges = band_.data();
-  std::size_t count = 0;
-  for (std::size_t chunk = 0; chunk < chunks_; ++chunk) {
-    const Slice slice = slices_[chunk * bands_.count() + band];
-    count = std::copy_n(edges_.data() + chunk * kChunk + slice.start,
-                        Rule::kFreezes ? slice.size : slice.for_size_pass, edges + count) -
-            edges;
-  }
-  largest_band_ = std::max(largest_band_, count);
-  std::fill_n(edges + count, kLookAhead, Edge{});
+  Edge* const edges = band_.data() + place;
+  Edge* const spare = spare_.data() + place;
+  Edge* end = edges;
+  for (std::size_t chunk = 0; chunk < chunks_; ++chunk)
+    end = std::ranges::copy(picked<Rule>(chunk, band), end).out;
+  std::fill_n(end, kLookAhead, Edge{});
   std::size_t kept = 0;
-  for (std::size_t i = 0; i < count; ++i) {
-    prefetch_ends(forest, edges[i + kLookAhead]);
-    const Edge edge{forest.find(edges[i].a), forest.find(edges[i].b), edges[i].key};
-    // A refusal now need not be one at the edge's turn, unless it holds for the band's lightest.
-    const bool possible =
-        rule.joins(forest.nodes[edge.a], forest.nodes[edge.b], bands_.lightest(band));
+  for (const Edge* next = edges; next != end; ++next) {
+    prefetch_ends(forest, next[kLookAhead]);
+    const Edge edge{forest.find<true>(next->a), forest.find<true>(next->b), next->key};
+    // A refusal now need not be one at the edge's turn, unless it holds for the lightest.
+    const bool possible = rule.joins(forest.nodes[edge.a], forest.nodes[edge.b], lightest);
     edges[kept] = edge;
     kept += (edge.a != edge.b) & possible;
   }
-  return {edges, kept};
+  const std::span<Edge> sorted = radix_sort(std::span(edges, kept), spare,
+                                            [](const Edge& edge) { return key_bits(edge.key); });
+  if (!Rule::kFreezes) order_ties(sorted, sorted.data() == edges ? spare : edges);
+  std::fill_n(sorted.data() + kept, kLookAhead, Edge{});
+  return sorted;
 }
 
-// Returns the weight bits of the heaviest edge that could have joined anything.
+// Returns the weight bits of the heaviest edge that could have joined anything, or 0.
 template <class Rule>
-std::optional<u32> BandedSweep::sweep_band(std::size_t band, Forest forest, Rule rule) {
-  const std::span<Edge> open = gather(band, forest, rule);
-  if (open.empty()) return {};
-  const std::span<Edge> sorted =
-      radix_sort(open, spare_.data(), [](const Edge& edge) { return key_bits(edge.key); });
-  if (!Rule::kFreezes)
-    order_ties(sorted, sorted.data() == open.data() ? spare_.data() : band_.data());
-  const Edge* const edges = sorted.data();
-  std::fill_n(sorted.data() + sorted.size(), kLookAhead, Edge{});
-  for (std::size_t i = 0; i < sorted.size(); ++i) {
-    prefetch_ends(forest, edges[i + kLookAhead]);
-    forest.visit(rule, edges[i].a, edges[i].b, key_bits(edges[i].key));
+u32 BandedSweep::sweep_bands(std::size_t first, Forest forest, Rule rule, ThreadPool& pool) {
+  std::size_t places[kMostBandsAtOnce + 1] = {};
+  for (std::size_t i = 0; i < bands_at_once_; ++i) {
+    places[i + 1] = places[i] + kLookAhead;
+    for (std::size_t chunk = 0; chunk < chunks_; ++chunk)
+      places[i + 1] += picked<Rule>(chunk, first + i).size();
   }
-  return key_bits(sorted.back().key);
+  most_gathered_ = std::max(most_gathered_, places[bands_at_once_]);
+  std::span<Edge> sorted[kMostBandsAtOnce];
+  pool.run(bands_at_once_, [&](std::size_t i, int /*worker*/) {
+    sorted[i] = open(first + i, bands_.lightest(first), forest, rule, places[i]);
+  });
+  u32 heaviest = 0;
+  for (const std::span<Edge> band : sorted) {
+    for (const Edge& edge : band) {
+      prefetch_ends(forest, (&edge)[kLookAhead]);
+      forest.visit(rule, edge.a, edge.b, key_bits(edge.key));
+    }
+    if (!band.empty()) heaviest = key_bits(band.back().key);
+  }
+  return heaviest;
 }
 
-FELZEN_VECTORISED void BandedSweep::main_pass(std::span<Node> nodes, MainRule rule) {
+FELZEN_VECTORISED void BandedSweep::main_pass(std::span<Node> nodes, MainRule rule,
+                                              ThreadPool& pool) {
   // No component admits more than this, which at a small k ends the pass early.
   u32 heaviest = 0;
   for (const Node& node : nodes) heaviest = std::max(heaviest, node.internal);
-  for (std::size_t band = 0; band < bands_.count(); ++band) {
+  for (std::size_t band = 0; band < bands_.count(); band += bands_at_once_) {
     if (bands_.lightest(band) > rule.threshold(heaviest, 1)) return;
-    heaviest = std::max(heaviest, sweep_band(band, Forest{nodes.data()}, rule).value_or(0));
+    heaviest = std::max(heaviest, sweep_bands(band, Forest{nodes.data()}, rule, pool));
   }
 }
 
@@ -136,16 +161,15 @@ FELZEN_VECTORISED void BandedSweep::size_pass(std::span<Node> nodes, SizeRule ru
   if (rule.min_size <= 1) return;
   // Internal differences are no longer needed. Each node's now names its root, if that is small.
   const Forest forest{nodes.data()};
-  for (u32 node = 0; node < nodes.size(); ++node) {
-    const u32 root = forest.find(node);
-    nodes[node].internal = select(rule.seeks(nodes[root]), root, kNone);
-  }
+  name_roots(nodes, pool,
+             [=](u32 root) { return select(rule.seeks({nodes[root].link}), root, kNone); });
   pool.run(chunks_, [&](std::size_t chunk, int /*worker*/) { pick_for_size_pass(chunk, nodes); });
-  for (std::size_t band = 0; band < bands_.count(); ++band) sweep_band(band, forest, rule);
+  for (std::size_t band = 0; band < bands_.count(); band += bands_at_once_)
+    sweep_bands(band, forest, rule, pool);
 }
 
 std::size_t BandedSweep::bytes() const {
-  std::size_t total = slices_.bytes() + 2 * largest_band_ * sizeof(Edge);
+  std::size_t total = slices_.bytes() + 2 * most_gathered_ * sizeof(Edge);
   for (const Buffer<Edge>& spare : chunk_spares_) total += spare.bytes();
   return total;
 }

@@ -6,6 +6,7 @@
 
 #include "cuda/engine/gaussian.hpp"
 #include "host/reference/banded_sweep.hpp"
+#include "host/reference/node_roots.hpp"
 #include "host/reference/tile_merger.hpp"
 
 namespace felzen {
@@ -13,11 +14,10 @@ namespace {
 
 // Numbers components by first appearance in `node_of`, which may be `labels` itself.
 i32 number_labels(std::span<Node> nodes, const i32* node_of, std::size_t count, i32 start_label,
-                  i32* labels) {
-  const Forest forest{nodes.data()};
+                  i32* labels, ThreadPool& pool) {
   // From here on a node's `link` is its root, and a root's `internal` its label. The pixel loop
   // then branches once per segment, not once per node.
-  for (u32 node = 0; node < nodes.size(); ++node) nodes[node].internal = forest.find(node);
+  name_roots(nodes, pool, [](u32 root) { return root; });
   for (Node& node : nodes) node = {i32(node.internal), kNone};
   i32 next = start_label;
   for (std::size_t i = 0; i < count; ++i) {
@@ -50,8 +50,8 @@ class Worker {
       const std::span<Node> nodes = scale + 1 < scales ? copy_nodes(source) : graph_.nodes();
       sweep(nodes, job.scales[scale], options.min_size, pool, executor);
       in_stage(executor, "numbering", [&] {
-        job.counts[image * scales + scale] = number_labels(nodes, labels.back(), source.pixels(),
-                                                           options.start_label, labels[scale]);
+        job.counts[image * scales + scale] = number_labels(
+            nodes, labels.back(), source.pixels(), options.start_label, labels[scale], pool);
       });
     }
   }
@@ -59,14 +59,15 @@ class Worker {
   void segment(const GraphJob& job, const Options& options, Executor& executor) {
     graph_.reset(job.nodes, job.edges.size());
     graph_.add_nodes(job.nodes);
-    std::ranges::fill(graph_.nodes(), Node::root(1));
+    for (u32 node = 0; node < job.nodes; ++node)
+      graph_.nodes()[node] = Node::root(job.sizes ? job.sizes[node] : 1);
     const std::span<Edge> edges = graph_.add_edges(job.edges.size());
     for (std::size_t i = 0; i < edges.size(); ++i) edges[i] = keyed(job.edges[i], u32(i));
     sweep_.prepare(edges, edges.size(), executor.pool());
     sweep(graph_.nodes(), options.k, options.min_size, executor.pool(), &executor);
     for (u32 node = 0; node < job.nodes; ++node) job.labels[node] = i32(node);
-    *job.count =
-        number_labels(graph_.nodes(), job.labels, job.nodes, options.start_label, job.labels);
+    *job.count = number_labels(graph_.nodes(), job.labels, job.nodes, options.start_label,
+                               job.labels, executor.pool());
   }
 
   std::size_t bytes() const {
@@ -111,7 +112,7 @@ class Worker {
   }
 
   void sweep(std::span<Node> nodes, float k, u32 min_size, ThreadPool& pool, Executor* executor) {
-    in_stage(executor, "main pass", [&] { sweep_.main_pass(nodes, MainRule{k}); });
+    in_stage(executor, "main pass", [&] { sweep_.main_pass(nodes, MainRule{k}, pool); });
     in_stage(executor, "size pass", [&] { sweep_.size_pass(nodes, SizeRule{min_size}, pool); });
   }
 

@@ -71,6 +71,20 @@ TEST_F(Exactness, ALargeImageOnAnyNumberOfThreads) {
   }
 }
 
+// Noise at small scales leaves enough edges for threads to share the CPU's sweep.
+TEST_F(Exactness, ThreadsShareBothPassesOverManyEdges) {
+  if (on_gpu()) GTEST_SKIP() << "a GPU has no threads to vary";
+  Random random(9);
+  const Picture noise = paint(400, 300, 1, [&](int, int, int) { return random.between(0, 40); });
+  for (const float k : {0.f, 3.f, 30.f}) {
+    const Options options{.sigma = k == 3 ? 0.f : 0.5f, .k = k};
+    const Labels expected = oracle(noise.view(), options);
+    for (const int threads : {2, 4})
+      EXPECT_TRUE(Segmenter(options, placement(threads)).segment(noise.view()).labels == expected)
+          << k << ' ' << threads;
+  }
+}
+
 TEST_F(Exactness, MixedBatchesAtSeveralScales) {
   Segmenter segmenter({}, placement(3));
   for (int seed = 0; seed < effort(100, 10); ++seed) {

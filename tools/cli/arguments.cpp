@@ -137,8 +137,8 @@ Placement DeviceArguments::placement() const { return {Device::parse(device_), t
 Placement DeviceArguments::placement_for(double pixels, const Options& options) const {
   // Starting CUDA takes a good part of a second, and even asking for a GPU starts it.
   constexpr double kCudaStartMs = 400;
-  constexpr double kSerialMsPerPixel = 10e-6;
-  constexpr double kParallelMsPerPixel = 32e-6;
+  constexpr double kSerialMsPerPixel = 5e-6;
+  constexpr double kParallelMsPerPixel = 37e-6;
   Placement chosen = placement();
   const int threads = chosen.cpu_threads();
   if (chosen.device.kind == Device::Kind::automatic &&

@@ -3,7 +3,7 @@
 #include <mutex>
 #include <string>
 
-#include "host/api/stopwatch.hpp"
+#include "cuda/executor/stopwatch.hpp"
 
 namespace felzen::jobs {
 
