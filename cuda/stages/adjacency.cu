@@ -1,7 +1,5 @@
 #include "cuda/stages/adjacency.hpp"
 
-#include <algorithm>
-
 #include "cuda/stages/pair_counter.cuh"
 #include "cuda/stages/region_walks.cuh"
 
@@ -24,11 +22,9 @@ AdjacencyFinder::AdjacencyFinder(Executor& executor)
 AdjacencyFinder::~AdjacencyFinder() = default;
 
 std::vector<Adjacency> AdjacencyFinder::find(const i32* labels, int width, int height) {
-  const std::span<const PairSlot> resident = counter_->count([&](PairTable table) {
+  const std::vector<PairSlot> pairs = counter_->count_sorted([&](PairTable table) {
     for_each_border(executor_, {labels, width, height}, CountBorder{table});
   });
-  std::vector<PairSlot> pairs = executor_.fetch(resident.data(), resident.size());
-  std::ranges::sort(pairs, {}, &PairSlot::key_plus_one);
   std::vector<Adjacency> result;
   result.reserve(pairs.size());
   for (const PairSlot& pair : pairs)

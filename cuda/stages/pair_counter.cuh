@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <vector>
 
 #include "cuda/executor/for_each.cuh"
 #include "cuda/portable/atomics.hpp"
@@ -27,6 +28,7 @@ struct PairTable {
   PairSlot* slots;
   u64 capacity;
   Status* status;
+  bool shared;
 
   FELZEN_HD void add(u32 first, u32 second, u64 count) const {
     constexpr int kMostProbes = 128;
@@ -35,9 +37,9 @@ struct PairTable {
     for (int probe = 0; probe < kMostProbes; ++probe, at = at + 1 == capacity ? 0 : at + 1) {
       u64 seen = atomic::load(&slots[at].key_plus_one);
       if (seen == 0) seen = atomic::compare_swap(&slots[at].key_plus_one, u64{0}, key);
-      if (seen == 0) atomic::add(&status->pairs, u64{1});
+      if (seen == 0) atomic::add(&status->pairs, u64{1}, shared);
       if (seen == 0 || seen == key) {
-        atomic::add(&slots[at].count, count);
+        atomic::add(&slots[at].count, count, shared);
         return;
       }
       if (probe > 8 && atomic::load(&status->overflowed)) return;
@@ -61,7 +63,7 @@ class PairCounter {
     constexpr u64 kLeastCapacity = 1024;
     constexpr u64 kMostCapacity = kNone;
     PairTable table{nullptr, std::clamp(4 * pairs_, kLeastCapacity, kMostCapacity),
-                    status_.reserve(1)};
+                    status_.reserve(1), executor_.concurrent()};
     for (;; table.capacity = std::min(8 * table.capacity, kMostCapacity)) {
       table.slots = slots_.reserve(table.capacity);
       executor_.fill_bytes(table.slots, 0, table.capacity);
@@ -76,12 +78,22 @@ class PairCounter {
     return {listed_.data(), pairs_};
   }
 
+  /// The same on the host, by first and then second label.
+  template <class Fill>
+  std::vector<PairSlot> count_sorted(const Fill& fill) {
+    const std::span<const PairSlot> resident = count(fill);
+    std::vector<PairSlot> pairs = executor_.fetch(resident.data(), resident.size());
+    std::ranges::sort(pairs, {}, &PairSlot::key_plus_one);
+    return pairs;
+  }
+
   struct ListUsed {
     PairTable table;
     PairSlot* out;
 
     FELZEN_HD void operator()(std::size_t i) const {
-      if (table.slots[i].used()) out[atomic::add(&table.status->pairs, u64{1})] = table.slots[i];
+      if (table.slots[i].used())
+        out[atomic::add(&table.status->pairs, u64{1}, table.shared)] = table.slots[i];
     }
   };
 

@@ -5,8 +5,7 @@
 
 #include <felzen/error.hpp>
 
-#include "cuda/executor/for_each.cuh"
-#include "cuda/portable/atomics.hpp"
+#include "cuda/stages/region_walks.cuh"
 
 namespace felzen {
 namespace {
@@ -46,29 +45,33 @@ struct AddRuns {
   ShapeSums* shapes;
   SampleSum* samples;
   double scale;
+  bool shared;
 
   FELZEN_HD void operator()(int y, int begin, int end) const {
     const i32* const row = labels + std::size_t(y) * source.width;
     const bool maskable = source.may_be_masked();
-    for (int x = begin; x < end;) {
-      const int start = x++;
-      if (row[start] < 0 || (maskable && source.masked<T>(start, y))) continue;
-      while (x < end && row[x] == row[start] && !(maskable && source.masked<T>(x, y))) ++x;
-      add_shape(shapes[row[start]], y, start, x);
-      SampleSum* const sums = samples + std::size_t(row[start]) * source.colours;
-      if (source.colours == 3) {
-        add_samples<3>(sums, 0, y, start, x);
-      } else {
-        for (int c = 0; c < source.colours; ++c) add_samples<1>(sums, c, y, start, x);
-      }
-    }
+    const auto label = [&](int x) {
+      return maskable && source.masked<T>(x, y) ? kMaskedLabel : row[x];
+    };
+    for_each_run(
+        begin, end, [&](int a, int b) { return label(a) == label(b); },
+        [&](int start, int stop) {
+          if (label(start) < 0) return;
+          add_shape(shapes[row[start]], y, start, stop);
+          SampleSum* const sums = samples + std::size_t(row[start]) * source.colours;
+          if (source.colours == 3) {
+            add_samples<3>(sums, 0, y, start, stop);
+          } else {
+            for (int c = 0; c < source.colours; ++c) add_samples<1>(sums, c, y, start, stop);
+          }
+        });
   }
 
-  FELZEN_HD static void add_shape(ShapeSums& shape, u32 y, u32 begin, u32 end) {
+  FELZEN_HD void add_shape(ShapeSums& shape, u32 y, u32 begin, u32 end) const {
     const u64 length = end - begin;
-    atomic::add(&shape.area, length);
-    atomic::add(&shape.x, length * (begin + end - 1) / 2);
-    atomic::add(&shape.y, length * y);
+    atomic::add(&shape.area, length, shared);
+    atomic::add(&shape.x, length * (begin + end - 1) / 2, shared);
+    atomic::add(&shape.y, length * y, shared);
     atomic::raise(&shape.x_min_complement, ~begin);
     atomic::raise(&shape.y_min_complement, ~y);
     atomic::raise(&shape.x_max, end - 1);
@@ -93,8 +96,8 @@ struct AddRuns {
     }
     for (int c = 0; c < kChannels; ++c) {
       SampleSum& sum = sums[source.stored_channel(first + c)];
-      atomic::add(&sum.whole, u64(whole[c]));
-      if (fraction[c]) atomic::add(&sum.fraction, u64(fraction[c]));
+      atomic::add(&sum.whole, u64(whole[c]), shared);
+      if (fraction[c]) atomic::add(&sum.fraction, u64(fraction[c]), shared);
     }
   }
 };
@@ -127,8 +130,9 @@ RegionSums RegionSummer::sum(const Source& source, const i32* labels) {
     const std::size_t sums = std::size_t{bounds.labels} * source.colours;
     executor_.fill_bytes(shapes_.reserve(bounds.labels), 0, bounds.labels);
     executor_.fill_bytes(samples_.reserve(sums), 0, sums);
-    for_each_span(executor_, source.width, source.height, kGpuSpan,
-                  AddRuns<T>{source, labels, shapes_.data(), samples_.data(), scale});
+    for_each_span(
+        executor_, source.width, source.height, kGpuSpan,
+        AddRuns<T>{source, labels, shapes_.data(), samples_.data(), scale, executor_.concurrent()});
     return RegionSums{shapes_.data(), samples_.data(), bounds.labels, source.colours, scale};
   });
 }

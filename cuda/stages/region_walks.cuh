@@ -2,10 +2,21 @@
 #pragma once
 
 #include "cuda/executor/for_each.cuh"
-#include "cuda/portable/atomics.hpp"
 #include "cuda/stages/label_map.hpp"
+#include "cuda/stages/tally.cuh"
 
 namespace felzen {
+
+/// Calls `visit(start, stop)` for each longest run of places x at which `alike(start, x)` holds.
+template <class Alike, class Visit>
+FELZEN_HD void for_each_run(int begin, int end, Alike alike, Visit visit) {
+  for (int x = begin; x < end;) {
+    const int start = x;
+    while (++x < end && alike(start, x)) {
+    }
+    visit(start, x);
+  }
+}
 
 template <class Visit>
 struct BorderWalk {
@@ -19,13 +30,12 @@ struct BorderWalk {
   FELZEN_HD void operator()(int y, int begin, int end) const {
     const i32* const row = map.row(y);
     const i32* const below = y + 1 < map.height ? row + map.width : row;
-    for (int x = begin; x < end;) {
-      const int start = x;
-      while (++x < end && (row[x] == row[start]) & (below[x] == below[start])) {
-      }
-      if (row[start] != below[start]) report(row[start], below[start], x - start);
-      if (x < map.width && row[x] != row[start]) report(row[start], row[x], 1);
-    }
+    for_each_run(
+        begin, end, [=](int a, int b) { return (row[a] == row[b]) & (below[a] == below[b]); },
+        [&](int start, int stop) {
+          if (row[start] != below[start]) report(row[start], below[start], stop - start);
+          if (stop < map.width && row[stop] != row[start]) report(row[start], row[stop], 1);
+        });
   }
 };
 
@@ -36,25 +46,42 @@ void for_each_border(Executor& executor, const LabelMap& map, const Visit& visit
   for_each_span(executor, map.width, map.height, 8, BorderWalk<Visit>{map, visit});
 }
 
-/// Integer sums that the threads of an executor add to.
-template <class T>
-struct Tally {
-  T* sums;
-  bool shared;  ///< A lone thread is spared the atomics.
+/// Two 4-neighbours in different regions: (x, y) and the one a step on.
+struct Crossing {
+  int x;
+  int y;
+  int dx;
+  int dy;
 
-  /// `count` sums, all zero.
-  static Tally cleared(Executor& executor, Buffer<T>& buffer, std::size_t count) {
-    executor.fill_bytes(buffer.reserve(count), 0, count);
-    return {buffer.data(), executor.on_gpu() || executor.pool().threads() > 1};
+  FELZEN_HD Crossing reversed() const { return {x + dx, y + dy, -dx, -dy}; }
+};
+
+template <class Visit>
+struct CrossingWalk {
+  LabelMap map;
+  Visit visit;
+
+  FELZEN_HD void report(i32 a, i32 b, Crossing at) const {
+    if (a != b && a >= 0 && b >= 0)
+      visit(u32(lesser(a, b)), u32(greater(a, b)), a < b ? at : at.reversed());
   }
 
-  FELZEN_HD void add(std::size_t bin, T amount) const {
-    if (shared)
-      atomic::add(sums + bin, amount);
-    else
-      sums[bin] += amount;
+  FELZEN_HD void operator()(int y, int begin, int end) const {
+    const i32* const row = map.row(y);
+    const i32* const below = map.row(lesser(y + 1, map.height - 1));
+    for (int x = begin; x < end; ++x) {
+      if (x + 1 < map.width) report(row[x], row[x + 1], {x, y, 1, 0});
+      report(row[x], below[x], {x, y, 0, 1});
+    }
   }
 };
+
+/// Calls `visit(a, b, crossing)` for each crossing from a region a to a higher b, from many
+/// threads.
+template <class Visit>
+void for_each_crossing(Executor& executor, const LabelMap& map, const Visit& visit) {
+  for_each_span(executor, map.width, map.height, 1, CrossingWalk<Visit>{map, visit});
+}
 
 template <class T, class Count>
 struct RunWalk {
@@ -65,13 +92,11 @@ struct RunWalk {
 
   FELZEN_HD void operator()(int y, int begin, int end) const {
     const i32* const row = map.row(y);
-    for (int x = begin; x < end;) {
-      const int start = x;
-      while (++x < end && row[x] == row[start]) {
-      }
-      if (row[start] >= 0)
-        count(y, start, x, Tally<T>{tally.sums + std::size_t(row[start]) * bins, tally.shared});
-    }
+    for_each_run(
+        begin, end, [=](int a, int b) { return row[a] == row[b]; },
+        [&](int start, int stop) {
+          if (row[start] >= 0) count(y, start, stop, tally.from(std::size_t(row[start]) * bins));
+        });
   }
 };
 

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "cuda/stages/pair_counter.cuh"
+#include "cuda/stages/region_walks.cuh"
 
 namespace felzen {
 namespace {
@@ -23,12 +24,11 @@ struct CountOverlaps {
   FELZEN_HD void operator()(int y, int begin, int end) const {
     const u32* const before = previous + std::size_t(y) * width;
     const i32* const now = labels + std::size_t(y) * width;
-    for (int x = begin; x < end;) {
-      const int start = x;
-      while (++x < end && (before[x] == before[start]) & (now[x] == now[start])) {
-      }
-      table.add(before[start], segment_of(now[start], start_label), x - start);
-    }
+    for_each_run(
+        begin, end, [=](int a, int b) { return (before[a] == before[b]) & (now[a] == now[b]); },
+        [&](int start, int stop) {
+          table.add(before[start], segment_of(now[start], start_label), stop - start);
+        });
   }
 };
 

@@ -55,22 +55,10 @@ FELZEN_HD u32 contrast(Lab p, Lab q) {
 
 struct SumContrast {
   PixelMap<Lab> image;
-  LabelMap map;
   PairTable table;
 
-  FELZEN_HD void add(std::size_t p, std::size_t q) const {
-    const i32 a = map.labels[p];
-    const i32 b = map.labels[q];
-    if (a != b && a >= 0 && b >= 0)
-      table.add(lesser(a, b), greater(a, b), contrast(image.data[p], image.data[q]));
-  }
-
-  FELZEN_HD void operator()(int y, int begin, int end) const {
-    for (int x = begin; x < end; ++x) {
-      const std::size_t pixel = std::size_t(y) * map.width + x;
-      if (x + 1 < map.width) add(pixel, pixel + 1);
-      if (y + 1 < map.height) add(pixel, pixel + map.width);
-    }
+  FELZEN_HD void operator()(u32 a, u32 b, Crossing at) const {
+    table.add(a, b, contrast(image.row(at.y)[at.x], image.row(at.y + at.dy)[at.x + at.dx]));
   }
 };
 
@@ -91,11 +79,9 @@ FeatureGraph Describer::describe(const PixelMap<Lab>& image, const TextureMap& t
   const std::vector<u64> counts = executor_.fetch(
       tally_regions(executor_, map, regions, kCounts, counts_, CountAppearance{image, texture}),
       std::size_t{regions} * kCounts);
-  const std::span<const PairSlot> resident = contrasts_->count([&](PairTable table) {
-    for_each_span(executor_, map.width, map.height, 1, SumContrast{image, map, table});
-  });
-  std::vector<PairSlot> contrasts = executor_.fetch(resident.data(), resident.size());
-  std::ranges::sort(contrasts, {}, &PairSlot::key_plus_one);  // The order of the borders.
+  // In the order of the borders.
+  const std::vector<PairSlot> contrasts = contrasts_->count_sorted(
+      [&](PairTable table) { for_each_crossing(executor_, map, SumContrast{image, table}); });
 
   FeatureGraph result{std::vector<Appearance>(regions), {}};
   for (std::size_t i = 0; i < regions; ++i) {

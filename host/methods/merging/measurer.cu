@@ -10,40 +10,19 @@ namespace {
 
 FELZEN_HD int magnitude(int value) { return value < 0 ? -value : value; }
 
-/// Two 4-neighbours in different regions. (x, y) is in the one of the lower label.
-struct Crossing {
-  int x;
-  int y;
-  int dx;
-  int dy;
-};
-
 template <class Count>
-struct CrossingWalk {
-  LabelMap map;
+struct CountByBorder {
   const u32* starts;  ///< Of each region's borders with higher labels.
   const u32* others;  ///< Those labels.
   Tally<u64> tally;
   u32 bins;
   Count count;
 
-  FELZEN_HD void cross(i32 a, i32 b, Crossing at) const {
-    if (a < 0 || b < 0) return;
-    const u32 low = lesser(a, b);
-    const u32* const list = others + starts[low];
-    const u32 border = starts[low] + last_starting_by(greater(a, b), starts[low + 1] - starts[low],
-                                                      [list](u32 i) { return list[i]; });
-    count(a < b ? at : Crossing{at.x + at.dx, at.y + at.dy, -at.dx, -at.dy},
-          Tally<u64>{tally.sums + std::size_t{border} * bins, tally.shared});
-  }
-
-  FELZEN_HD void operator()(int y, int begin, int end) const {
-    const i32* const row = map.row(y);
-    const i32* const below = map.row(lesser(y + 1, map.height - 1));
-    for (int x = begin; x < end; ++x) {
-      if (x + 1 < map.width && row[x] != row[x + 1]) cross(row[x], row[x + 1], {x, y, 1, 0});
-      if (row[x] != below[x]) cross(row[x], below[x], {x, y, 0, 1});
-    }
+  FELZEN_HD void operator()(u32 a, u32 b, Crossing at) const {
+    const u32* const list = others + starts[a];
+    const u32 border = starts[a] + last_starting_by(b, starts[a + 1] - starts[a],
+                                                    [list](u32 i) { return list[i]; });
+    count(at, tally.from(std::size_t{border} * bins));
   }
 };
 
@@ -112,12 +91,11 @@ struct CountColours {
 
   FELZEN_HD void operator()(int y, int begin, int end) const {
     const i32* const row = map.row(y);
-    for (int x = begin; x < end;) {
-      const int start = x;
-      while (++x < end && row[x] == row[start] && colour(x, y) == colour(start, y)) {
-      }
-      if (row[start] >= 0) table.add(row[start], colour(start, y), x - start);
-    }
+    for_each_run(
+        begin, end, [&](int a, int b) { return row[a] == row[b] && colour(a, y) == colour(b, y); },
+        [&](int start, int stop) {
+          if (row[start] >= 0) table.add(row[start], colour(start, y), stop - start);
+        });
   }
 };
 
@@ -229,9 +207,9 @@ std::vector<i64> Measurer::per_border(u32 bins, const Count& count) {
   const u32* const starts = executor_.send(border_index_, index);
   const std::size_t sums = graph_.borders.size() * bins;
   const auto tally = Tally<u64>::cleared(executor_, sums_, sums);
-  for_each_span(
-      executor_, map_.width, map_.height, 1,
-      CrossingWalk<Count>{map_, starts, starts + graph_.regions() + 1, tally, bins, count});
+  for_each_crossing(
+      executor_, map_,
+      CountByBorder<Count>{starts, starts + graph_.regions() + 1, tally, bins, count});
   return fetch_signed(tally.sums, sums);
 }
 
