@@ -1,10 +1,66 @@
 #include <felzen/segmenter.hpp>
 
+#include "host/methods/slic/fragments.hpp"
 #include "tests/support/device.hpp"
 #include "tests/support/partitions.hpp"
 
 namespace felzen::test {
 namespace {
+
+/// The rule for fragments, with nothing clever in it.
+struct PlainFragments {
+  PlainFragments(const Labels& clusters, int width, int largest_fragment)
+      : pieces(flood_filled(clusters, width, 4)) {
+    std::map<int, std::pair<int, int>> largest;
+    for (int i = 0; i < std::ssize(pieces); ++i) {
+      if (pieces[i] < 0) continue;
+      const std::pair rank(++areas[pieces[i]], -pieces[i]);
+      largest[clusters[i]] = std::max(largest[clusters[i]], rank);
+      if (i % width) touch(pieces[i], pieces[i - 1]);
+      if (i >= width) touch(pieces[i], pieces[i - width]);
+    }
+    for (const auto& [cluster, rank] : largest) owners[-rank.second] = -rank.second;
+    for (const auto& [piece, area] : areas)
+      if (area > largest_fragment) owners[piece] = piece;
+  }
+
+  void touch(int a, int b) {
+    if (b < 0 || a == b) return;
+    ++borders[a][b];
+    ++borders[b][a];
+  }
+
+  void spread() {
+    for (std::map<int, int> before; before != owners;) {
+      before = owners;
+      for (const auto& [piece, neighbours] : borders) {
+        std::pair best(0, 0);
+        for (const auto& [other, length] : neighbours)
+          if (before.contains(other)) best = std::max(best, {length, -before[other]});
+        if (best.first) owners.try_emplace(piece, -best.second);
+      }
+    }
+  }
+
+  Labels labels() {
+    spread();
+    for (const auto& [piece, area] : areas) {
+      bool largest = true;
+      for (const auto& [other, length] : borders[piece])
+        largest &= std::pair(area, -piece) > std::pair(areas[other], -other);
+      if (largest) owners.try_emplace(piece, piece);
+    }
+    spread();
+    Labels result = pieces;
+    for (int& label : result) label = label < 0 ? label : owners.at(label);
+    return renumbered(result);
+  }
+
+  Labels pieces;
+  std::map<int, int> areas;
+  std::map<int, std::map<int, int>> borders;
+  std::map<int, int> owners;
+};
 
 class Slic : public OnDevice {
  public:
@@ -39,6 +95,30 @@ TEST_F(Slic, NoiseGivesConnectedLabelsInAboutTheNumberAskedFor) {
     const Segmentation result = segment(noise, 16, compactness);
     EXPECT_EQ(result.labels, flood_filled(result.labels, 64, 4));
     EXPECT_NEAR(result.segments, 16, 6);
+  }
+}
+
+TEST_F(Slic, FragmentsJoinAlongTheirLongestBorders) {
+  Executor executor(placement());
+  slic::FragmentAbsorber absorber(executor);
+  Random random(7);
+  for (int trial = 0; trial < effort(150, 20); ++trial) {
+    const int width = random.between(1, 40);
+    const int height = random.between(1, 40);
+    const int count = random.between(2, 9);
+    const int masked_percent = random.pick({0, 0, 20, 45});
+    const int largest_fragment = random.pick({0, 3, 12, 500});
+    const Labels clusters = label_image(width, height, [&](int, int) {
+      return random.between(0, 99) < masked_percent ? -1 : random.between(0, count - 1);
+    });
+    const DeviceArray<i32> input(executor, clusters);
+    const DeviceArray<i32> output(executor, Labels(clusters.size() + 1));
+    const Executor::Call call(executor, {});
+    absorber.run({input.data(), width, height}, count, masked_percent > 0, largest_fragment,
+                 {output.data(), output.data() + clusters.size()});
+    ASSERT_EQ(executor.fetch(output.data(), clusters.size()),
+              PlainFragments(clusters, width, largest_fragment).labels())
+        << trial;
   }
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cuda/stages/region_walks.cuh"
+#include "cuda/stages/tally.cuh"
 #include "host/methods/shared/vectorised_for_each.cuh"
 
 namespace felzen::slic {

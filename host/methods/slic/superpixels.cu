@@ -1,6 +1,7 @@
 #include "host/methods/slic/superpixels.hpp"
 
-#include "cuda/stages/region_walks.cuh"
+#include "cuda/executor/for_each.cuh"
+#include "cuda/stages/tally.cuh"
 
 namespace felzen::slic {
 namespace {
@@ -37,7 +38,7 @@ void Superpixels::run(const PixelMap<Lab>& image, bool may_be_masked, const Sett
   const double cells = unmasked ? settings.segments * image.pixels() / unmasked : 1;
   const CellGrid grid = CellGrid::fit(image.width, image.height, cells);
   fragments_.run(clustering_.run(image, grid, settings.compactness, settings.iterations),
-                 grid.cells(), u32(unmasked / (4 * settings.segments)), target);
+                 grid.cells(), may_be_masked, u32(unmasked / (4 * settings.segments)), target);
 }
 
 }  // namespace felzen::slic
