@@ -1,164 +1,136 @@
-// Micro-benchmarks on one CPU thread, or with FELZEN_DEVICE=cuda on a GPU: each method and preset
-// on each kind of content, sample type and setting, and each stage around them.
+// Micro-benchmarks on one CPU thread, or with FELZEN_DEVICE=cuda on a GPU: each method, way of
+// merging and stage on each kind of content, sample type and setting.
 #include <benchmark/benchmark.h>
 
+#include <cmath>
 #include <cstdlib>
-#include <functional>
 
 #include <felzen/felzen.hpp>
 
-#include "bench/comparison.hpp"
-#include "host/io/read_image.hpp"
-#include "tests/support/inputs.hpp"
+#include "bench/contents.hpp"
+#include "cuda/executor/stopwatch.hpp"
 
 namespace felzen::bench {
 namespace {
-
-using test::Picture;
 
 Placement placement() {
   const char* const device = std::getenv("FELZEN_DEVICE");
   return {Device::parse(device ? device : "cpu"), 1};
 }
 
-Picture photograph(Size size) {
-  const char* const path = std::getenv("FELZEN_PHOTO");
-  const io::Image image = io::read_image(path ? path : FELZEN_SAMPLE);
-  const Photo photo = Photo::of("photo", image.view).fitted(size.width, size.height);
-  return {{.width = size.width, .height = size.height}, photo.rgb};
+/// A row's own objects, so that each row has its own workspace.
+struct Tools {
+  Segmenter segmenter{{}, placement()};
+  RegionAnalyzer analyzer{placement()};
+  Renderer renderer{placement()};
+};
+
+struct Case {
+  test::Picture picture;
+  Options options;
+  test::Labels labels = test::Labels(picture.shape.pixels());
+  std::vector<std::uint8_t> drawing = std::vector<std::uint8_t>(3 * labels.size());
+  double least_ms = HUGE_VAL;
+
+  LabelView view() { return {labels.data(), picture.shape.width, picture.shape.height}; }
+};
+
+using Step = std::function<void(Tools&, Case&)>;
+
+void segment(Tools& tools, Case& one) {
+  tools.segmenter.set_options(one.options);
+  tools.segmenter.segment(one.picture.view(), one.view());
 }
 
-using Make = std::function<Picture(Size)>;
+/// What is timed, and the options at which it counts as usual.
+struct Subject {
+  std::string name;
+  Options defaults;
+  Step stage{};  ///< Works on the labels. Without it, segmenting is timed.
+};
 
-Make painted(const std::function<int(int x, int y, int channel)>& sample) {
-  return [sample](Size size) { return test::paint(size.width, size.height, 3, sample); };
+// The row and the photograph take turns, so that a machine's changing load meets both.
+void race(benchmark::State& state, const Subject& subject, Case row, Case usual) {
+  constexpr double kLeastMs = 300;
+  Tools tools;
+  for (Case* one : {&usual, &row})
+    if (subject.stage) segment(tools, *one);
+  const Step step = subject.stage ? subject.stage : segment;
+  for ([[maybe_unused]] auto once : state) {
+    const Stopwatch total;
+    for (int turn = 0; turn < 2 || total.ms() < kLeastMs; ++turn) {
+      for (Case* one : {&usual, &row}) {
+        const Stopwatch watch;
+        step(tools, *one);
+        one->least_ms = std::min(one->least_ms, watch.ms());
+      }
+    }
+    state.SetIterationTime(row.least_ms / 1000);
+  }
+  state.counters["x photo"] = row.least_ms / usual.least_ms;
 }
 
-int scrambled(int value) { return int(unsigned(value) * 2654435761u >> 24); }
-
-// Panels of flat colour, with lines of glyph-like specks.
-int screenshot(int x, int y, int channel) {
-  const bool ink = y % 18 < 11 && x % 8 < 6 && scrambled(scrambled(x / 2) + 97 * (y / 2)) % 5 < 2;
-  return ink && x % 400 < 300 ? 20 : 200 + scrambled(x / 400 + 7 * (y / 300) + channel) % 56;
-}
-
-Picture noise(Size size) {
-  test::Random random(1);
-  return test::paint(size.width, size.height, 3,
-                     [&](int, int, int) { return random.between(0, 255); });
-}
-
-Picture masked(Size size) {
-  Picture picture = photograph(size);
-  picture.mask = test::paint(size.width, size.height, 1, [](int x, int y, int) {
-                   return (x + y) % 300 > 30;
-                 }).bytes;
-  return picture;
-}
-
-template <class T>
-Make converted(double factor) {
-  return [factor](Size size) {
-    return test::convert<T>(photograph(size), [=](double v) { return v * factor; });
+std::vector<std::pair<std::string, Options>> settings_for(const Subject& subject) {
+  std::vector<std::pair<std::string, Options>> settings{{"default", subject.defaults}};
+  const auto add = [&](const char* name, auto field, auto value) {
+    settings.emplace_back(name, subject.defaults).second.*field = value;
   };
+  if (subject.stage) return settings;
+  add("sigma 0", &Options::sigma, 0);
+  add("sigma 5", &Options::sigma, 5);
+  if (method_info(subject.defaults.method).scale != "k") return settings;
+  add("k 1", &Options::k, 1);
+  add("k 10000", &Options::k, 10000);
+  add("min_size 10000", &Options::min_size, 10000);
+  add("4 neighbours", &Options::connectivity, 4);
+  return settings;
 }
 
-using Step = std::function<void(const ImageView&, const LabelView&)>;
-
-// `make_step` gets nothing ready-made, so that each benchmark owns its workspace. The labels hold
-// the default segmentation when the step first runs.
-void add(const std::string& name, Size size, const Make& make,
-         const std::function<Step()>& make_step) {
-  const std::string title =
-      std::to_string(size.width) + 'x' + std::to_string(size.height) + '/' + name;
-  benchmark::RegisterBenchmark(title.c_str(), [=](benchmark::State& state) {
-    const Picture picture = make(size);
-    test::Labels labels = Segmenter({}, placement()).segment(picture.view()).labels;
-    const LabelView view{labels.data(), size.width, size.height};
-    const Step step = make_step();
-    step(picture.view(), view);
-    for ([[maybe_unused]] auto iteration : state) step(picture.view(), view);
-    state.counters["per pixel"] = {
-        double(view.pixels()),
-        benchmark::Counter::Flags(benchmark::Counter::kIsIterationInvariantRate |
-                                  benchmark::Counter::kInvert)};
-  })->Unit(benchmark::kMillisecond);
-}
-
-void add_segmentation(const std::string& name, Size size, const Make& make,
-                      const Options& options) {
-  add(name, size, make, [options]() -> Step {
-    return
-        [segmenter = std::make_shared<Segmenter>(options, placement())](
-            const ImageView& image, const LabelView& labels) { segmenter->segment(image, labels); };
-  });
-}
-
-void add_stages(Size size) {
-  const auto analyzer = [] { return std::make_shared<RegionAnalyzer>(placement()); };
-  add("stage/statistics", size, photograph, [=]() -> Step {
-    return [own = analyzer()](const ImageView& image, const LabelView& labels) {
-      own->statistics(image, labels);
-    };
-  });
-  add("stage/adjacency", size, photograph, [=]() -> Step {
-    return
-        [own = analyzer()](const ImageView&, const LabelView& labels) { own->adjacency(labels); };
-  });
+std::vector<Subject> subjects() {
+  std::vector<Subject> all;
+  for (const MethodInfo& method : methods()) all.push_back({method.name, {.method = method.name}});
+  for (const PresetInfo& preset : presets()) all.push_back({preset.name, preset.options});
+  for (const char* rule : {"distance", "msrm"})
+    all.push_back({rule, {.parameters = {{"merge", rule}}}});
+  all.push_back({"statistics", {}, [](Tools& tools, Case& one) {
+                   tools.analyzer.statistics(one.picture.view(), one.view());
+                 }});
+  all.push_back(
+      {"adjacency", {}, [](Tools& tools, Case& one) { tools.analyzer.adjacency(one.view()); }});
   for (const char* style : {"boundaries", "mean", "random"}) {
-    add(std::string("stage/render ") + style, size, photograph, [=]() -> Step {
-      return [renderer = std::make_shared<Renderer>(placement()), style,
-              rgb = std::vector<std::uint8_t>(std::size_t{3} * size.width * size.height)](
-                 const ImageView& image, const LabelView& labels) mutable {
-        renderer->render(image, labels, parse_style(style), {rgb.data()});
-      };
-    });
+    all.push_back({style, {}, [style](Tools& tools, Case& one) {
+                     tools.renderer.render(one.picture.view(), one.view(), parse_style(style),
+                                           {one.drawing.data()});
+                   }});
   }
+  return all;
 }
 
-void add_method(const std::string& name, const Options& defaults, Size size) {
-  const std::pair<const char*, Make> contents[] = {
-      {"photo", photograph},
-      {"noise", noise},
-      {"flat", painted([](int, int, int) { return 90; })},
-      {"ramp",
-       painted([size](int x, int y, int) { return (x + y) * 255 / (size.width + size.height); })},
-      {"screenshot", painted(screenshot)}};
-  for (const auto& [content, make] : contents) {
-    const std::string title = name + '/' + content + '/';
-    const auto add_with = [&](const char* setting, auto field, auto value) {
-      Options options = defaults;
-      options.*field = value;
-      add_segmentation(title + setting, size, make, options);
-    };
-    add_segmentation(title + "default", size, make, defaults);
-    add_with("sigma 0", &Options::sigma, 0);
-    add_with("sigma 5", &Options::sigma, 5);
-    if (method_info(defaults.method).scale != "k") continue;
-    add_with("k 1", &Options::k, 1);
-    add_with("k 10000", &Options::k, 10000);
-    add_with("min_size 10000", &Options::min_size, 10000);
-    add_with("4 neighbours", &Options::connectivity, 4);
-  }
-  add_segmentation(name + "/photo/uint16", size, converted<std::uint16_t>(257), defaults);
-  add_segmentation(name + "/photo/float32", size, converted<float>(1.0 / 255), defaults);
-  add_segmentation(name + "/photo/float64", size, converted<double>(1.0 / 255), defaults);
-  add_segmentation(name + "/photo/masked", size, masked, defaults);
-}
-
-void add_all(Size size) {
-  for (const MethodInfo& method : methods()) add_method(method.name, {.method = method.name}, size);
-  for (const PresetInfo& preset : presets()) add_method(preset.name, preset.options, size);
-  add_stages(size);
+void add_rows(const Subject& subject, Size size) {
+  const auto add = [&](const Content& content, const std::string& setting, const Options& options) {
+    const std::string title = std::to_string(size.width) + 'x' + std::to_string(size.height) + '/' +
+                              subject.name + '/' + content.name + '/' + setting;
+    benchmark::RegisterBenchmark(title.c_str(),
+                                 [=](benchmark::State& state) {
+                                   race(state, subject, {content.make(size), options},
+                                        {photograph(size), subject.defaults});
+                                 })
+        ->Iterations(1)
+        ->UseManualTime()
+        ->Unit(benchmark::kMillisecond);
+  };
+  for (const Content& content : kinds_of_content())
+    for (const auto& [setting, options] : settings_for(subject)) add(content, setting, options);
+  for (const Content& content : other_photographs()) add(content, "default", subject.defaults);
 }
 
 }  // namespace
 }  // namespace felzen::bench
 
 int main(int argc, char** argv) {
-  for (const felzen::bench::Size size :
-       {felzen::bench::Size{32, 32}, {481, 321}, {1920, 1080}, {7680, 4320}})
-    felzen::bench::add_all(size);
+  namespace bench = felzen::bench;
+  for (const bench::Size size : {bench::Size{32, 32}, {481, 321}, {1920, 1080}, {7680, 4320}})
+    for (const bench::Subject& subject : bench::subjects()) bench::add_rows(subject, size);
   benchmark::Initialize(&argc, argv);
   return benchmark::RunSpecifiedBenchmarks() == 0;
 }

@@ -1,0 +1,25 @@
+// What the micro-benchmarks run on.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "bench/comparison.hpp"
+#include "tests/support/inputs.hpp"
+
+namespace felzen::bench {
+
+struct Content {
+  std::string name;
+  std::function<test::Picture(Size)> make;
+};
+
+/// The first of FELZEN_PHOTOS, whose paths are parted by colons, or else the sample.
+test::Picture photograph(Size size);
+/// That photograph, noise, a flat area, a ramp and a screenshot.
+std::vector<Content> kinds_of_content();
+/// The other photographs, and the first with a mask and in each other sample type.
+std::vector<Content> other_photographs();
+
+}  // namespace felzen::bench
