@@ -12,14 +12,8 @@ enum class Space {
   device,  ///< On the GPU that is current at allocation.
 };
 
-struct Release {
-  Space space = Space::host;
-  std::size_t bytes = 0;
-  void operator()(void* memory) const noexcept;
-};
-
 /// Uninitialised, and aligned to 256 bytes. Host pages cost nothing until they are touched.
-std::unique_ptr<void, Release> allocate(Space space, std::size_t bytes);
+std::shared_ptr<void> allocate(Space space, std::size_t bytes);
 
 /// Uninitialised storage that only grows, so that a warm workspace never allocates.
 template <class T>
@@ -29,23 +23,27 @@ class Buffer {
  public:
   explicit Buffer(Space space = Space::host) : space_(space) {}
   explicit Buffer(std::size_t count) : space_(Space::host) { reserve(count); }
+  Buffer(Buffer&&) = default;
+  Buffer& operator=(Buffer&&) = default;
 
   /// Makes room for `count` items. Growing discards the contents.
   T* reserve(std::size_t count) {
     if (count * sizeof(T) > bytes()) {
       memory_.reset();  // First, so that the old and the new need not fit together.
       memory_ = allocate(space_, count * sizeof(T));
+      bytes_ = count * sizeof(T);
     }
     return data();
   }
 
   T* data() const { return static_cast<T*>(memory_.get()); }
   T& operator[](std::size_t i) const { return data()[i]; }
-  std::size_t bytes() const { return memory_ ? memory_.get_deleter().bytes : 0; }
+  std::size_t bytes() const { return memory_ ? bytes_ : 0; }
 
  private:
   Space space_;
-  std::unique_ptr<void, Release> memory_;
+  std::shared_ptr<void> memory_;
+  std::size_t bytes_ = 0;
 };
 
 }  // namespace felzen

@@ -1,6 +1,9 @@
 // Views in device memory, streams, and the size of the workspace.
 #include <felzen/segmenter.hpp>
 
+#include <algorithm>
+#include <thread>
+
 #include "tests/support/device.hpp"
 #include "tests/support/oracle.hpp"
 
@@ -64,6 +67,23 @@ TEST_F(Workspace, StaysWithinItsBytesPerPixelOnTheWorstInput) {
   segmenter.segment(noise.view());
   EXPECT_GT(segmenter.workspace_bytes(), std::size_t{40} * width * height);
   EXPECT_LE(segmenter.workspace_bytes(), std::size_t{on_gpu() ? 160u : 80u} * width * height);
+}
+
+TEST(HostBuffer, KeepsItsBytesWhileOthersComeAndGoAndItsThreadEnds) {
+  std::vector<Buffer<u8>> buffers(12);
+  std::jthread([&] {
+    Random random(5);
+    for (int step = 0; step < 200; ++step) {
+      const int i = random.between(0, int(buffers.size()) - 1);
+      buffers[i] = Buffer<u8>(random.between(1, 4096) << random.between(0, 10));
+      std::fill_n(buffers[i].data(), buffers[i].bytes(), u8(i));
+    }
+  }).join();
+  for (std::size_t i = 0; i < buffers.size(); ++i) {
+    const std::span bytes(buffers[i].data(), buffers[i].bytes());
+    EXPECT_EQ(std::ranges::count(bytes, u8(i)), std::ssize(bytes));
+    EXPECT_EQ(reinterpret_cast<std::uintptr_t>(bytes.data()) % 256, 0u);
+  }
 }
 
 }  // namespace
