@@ -99,6 +99,14 @@ class Executor {
     wait();
     return item;
   }
+  /// Like `fetch` for a large array: a GPU's is copied into `room`, and the CPU's stays in place.
+  template <class T>
+  std::span<const T> on_host(const T* from, std::size_t count, Buffer<T>& room) {
+    if (!on_gpu()) return {from, count};
+    copy(room.reserve(count), from, count);
+    wait();
+    return {room.data(), count};
+  }
 
  private:
   void copy_bytes(void* to, const void* from, std::size_t bytes);

@@ -7,6 +7,7 @@
 
 #include "cuda/executor/for_each.cuh"
 #include "cuda/portable/atomics.hpp"
+#include "cuda/stages/radix_sort.hpp"
 
 namespace felzen {
 
@@ -83,7 +84,7 @@ class PairCounter {
   std::vector<PairSlot> count_sorted(const Fill& fill) {
     const std::span<const PairSlot> resident = count(fill);
     std::vector<PairSlot> pairs = executor_.fetch(resident.data(), resident.size());
-    std::ranges::sort(pairs, {}, &PairSlot::key_plus_one);
+    sort_by_halves(pairs, [](const PairSlot& pair) { return pair.key_plus_one; });
     return pairs;
   }
 

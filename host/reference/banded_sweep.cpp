@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "cuda/stages/radix_sort.hpp"
 #include "host/reference/node_roots.hpp"
-#include "host/reference/radix_sort.hpp"
 #include "host/reference/vectorised.hpp"
 
 namespace felzen {

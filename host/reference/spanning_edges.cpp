@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "host/reference/radix_sort.hpp"
+#include "cuda/stages/radix_sort.hpp"
 #include "host/reference/square.hpp"
 #include "host/reference/vectorised.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "host/reference/radix_sort.hpp"
+#include "cuda/stages/radix_sort.hpp"
 
 namespace felzen::ers {
 namespace {

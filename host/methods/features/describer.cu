@@ -76,9 +76,9 @@ FeatureGraph Describer::describe(const PixelMap<Lab>& image, const TextureMap& t
                                  const LabelMap& map, u32 regions) {
   const Executor::Stage stage(executor_, "features");
   const RegionGraph graph = graph_.build(map, regions);
-  const std::vector<u64> counts = executor_.fetch(
+  const std::span<const u64> counts = executor_.on_host(
       tally_regions(executor_, map, regions, kCounts, counts_, CountAppearance{image, texture}),
-      std::size_t{regions} * kCounts);
+      std::size_t{regions} * kCounts, host_counts_);
   // In the order of the borders.
   const std::vector<PairSlot> contrasts = contrasts_->count_sorted(
       [&](PairTable table) { for_each_crossing(executor_, map, SumContrast{image, table}); });

@@ -23,6 +23,7 @@ class Describer {
   RegionGraphBuilder graph_;
   std::unique_ptr<PairCounter> contrasts_;
   Buffer<u64> counts_;
+  Buffer<u64> host_counts_;
 };
 
 }  // namespace felzen::features

@@ -1,9 +1,10 @@
 #include "host/methods/merging/distance.hpp"
 
-#include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 
+#include "cuda/stages/radix_sort.hpp"
 #include "host/methods/merging/agglomeration.hpp"
 
 namespace felzen::merging {
@@ -80,7 +81,7 @@ std::vector<i32> merge_by_distance(const RegionGraph& graph, ColourSums sums, do
   const double threshold = automatic_threshold(distance, alpha);
   std::vector<u64> order(distance.size());
   for (u32 i = 0; i < order.size(); ++i) order[i] = u64{bit_cast<u32>(distance[i])} << 32 | i;
-  std::ranges::sort(order);
+  sort_by_halves(order, std::identity{});
   Groups groups(graph);
   for (const u64 key : order) {
     const Adjacency& border = graph.borders[u32(key)];

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <vector>
@@ -11,13 +12,14 @@ namespace felzen::merging {
 /// For each region, a histogram of `kBins` for each of several channels, with one total.
 class Histograms {
  public:
-  Histograms(const std::vector<u32>& counts, u32 channels)
+  Histograms(std::span<const u32> counts, u32 channels)
       : bins_(std::size_t{channels} * kBins),
-        counts_(counts.begin(), counts.end()),
+        counts_(counts.size()),
         roots_(counts.size()),
         totals_(counts.size() / bins_) {
     for (u32 region = 0; region < totals_.size(); ++region) {
-      const float* const first = &counts_[region * bins_];
+      float* const first = &counts_[region * bins_];
+      std::copy_n(&counts[region * bins_], bins_, first);
       totals_[region] = std::accumulate(first, first + kBins, 0.0);
       normalise(region);
     }
@@ -51,8 +53,8 @@ class Histograms {
   }
 
   std::size_t bins_;
-  std::vector<float> counts_;
-  std::vector<float> roots_;
+  Buffer<float> counts_;
+  Buffer<float> roots_;
   std::vector<double> totals_;
 };
 

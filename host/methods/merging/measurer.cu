@@ -192,9 +192,9 @@ const RegionGraph& Measurer::survey(const LabelMap& map, u32 regions) {
 }
 
 template <class Count>
-std::vector<u32> Measurer::per_region(u32 bins, const Count& count) {
-  return executor_.fetch(tally_regions(executor_, map_, graph_.regions(), bins, counts_, count),
-                         std::size_t{graph_.regions()} * bins);
+std::span<const u32> Measurer::per_region(u32 bins, const Count& count) {
+  return executor_.on_host(tally_regions(executor_, map_, graph_.regions(), bins, counts_, count),
+                           std::size_t{graph_.regions()} * bins, host_counts_);
 }
 
 template <class Count>
@@ -224,7 +224,7 @@ ColourSums Measurer::colour_sums(const PixelMap<Rgb>& image) {
           per_border(3, SumSteps{image})};
 }
 
-std::vector<u32> Measurer::pair_histograms(const PixelMap<Rgb>& image) {
+std::span<const u32> Measurer::pair_histograms(const PixelMap<Rgb>& image) {
   return per_region(6 * kBins, CountPairs{image, map_});
 }
 
@@ -243,7 +243,7 @@ Appearance Measurer::appearance(const PixelMap<Lab>& image) {
           per_border(Appearance::kContrasts, SumContrasts{image})};
 }
 
-std::vector<u32> Measurer::marker_counts(const Source& markers) {
+std::span<const u32> Measurer::marker_counts(const Source& markers) {
   return per_region(kMarkerKinds, CountMarkers{markers});
 }
 

@@ -32,11 +32,11 @@ struct Appearance {
   /// Across a border: the step in L from a to b, its magnitude, and that of the step in colour,
   /// all between pixels 3 apart; and the last again between pixels 9 apart.
   enum Contrast { kStep, kLight, kChroma, kFarChroma, kContrasts };
-  std::vector<u32> histograms;  ///< `kBins` per channel of each region.
-  std::vector<i64> contrasts;   ///< Of each border, in Lab steps.
+  std::span<const u32> histograms;  ///< `kBins` per channel of each region.
+  std::vector<i64> contrasts;       ///< Of each border, in Lab steps.
 };
 
-/// Each call waits, and returns its sums on the host.
+/// Each call waits, and returns its sums on the host. A span lasts until the next call.
 class Measurer {
  public:
   explicit Measurer(Executor& executor);
@@ -47,18 +47,18 @@ class Measurer {
 
   ColourSums colour_sums(const PixelMap<Rgb>& image);
   /// Per region: the differences of neighbouring pixels in R, G and B, then their sums.
-  std::vector<u32> pair_histograms(const PixelMap<Rgb>& image);
+  std::span<const u32> pair_histograms(const PixelMap<Rgb>& image);
   /// In any order.
   std::vector<ColourCount> colour_counts(const PixelMap<Rgb>& image);
   Appearance appearance(const PixelMap<Lab>& image);
 
   /// Per region: pixels marked background, marked object, and of any value that is no `Marker`.
   static constexpr u32 kMarkerKinds = 3;
-  std::vector<u32> marker_counts(const Source& markers);
+  std::span<const u32> marker_counts(const Source& markers);
 
  private:
   template <class Count>
-  std::vector<u32> per_region(u32 bins, const Count& count);
+  std::span<const u32> per_region(u32 bins, const Count& count);
   template <class Count>
   std::vector<i64> per_border(u32 bins, const Count& count);
   std::vector<i64> fetch_signed(const u64* sums, std::size_t count);
@@ -69,6 +69,7 @@ class Measurer {
   LabelMap map_{};
   RegionGraph graph_;
   Buffer<u32> counts_;
+  Buffer<u32> host_counts_;
   Buffer<u64> sums_;
   Buffer<u32> border_index_;
 };

@@ -83,7 +83,7 @@ std::vector<i32> MergeStep::groups_of(const RegionGraph& graph, const MethodImag
 }
 
 std::vector<Marker> MergeStep::marked_regions(const ImageView& view) {
-  const std::vector<u32> counts = measurer_.marker_counts(marker_staging_.stage(
+  const std::span<const u32> counts = measurer_.marker_counts(marker_staging_.stage(
       ImageView{.data = view.markers.data,
                 .width = view.width,
                 .height = view.height,

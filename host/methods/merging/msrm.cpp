@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <tuple>
 
+#include "cuda/stages/radix_sort.hpp"
 #include "host/methods/merging/groups.hpp"
 
 namespace felzen::merging {
@@ -62,7 +64,7 @@ class Rounds {
       if (a != b) stale.push_back(unordered_pair(a, b));
       return true;
     });
-    std::ranges::sort(stale);
+    sort_by_halves(stale, std::identity{});
     stale.erase(std::ranges::unique(stale).begin(), stale.end());
     for (const u64 key : stale) {
       const auto a = u32(key >> 32);
@@ -111,11 +113,13 @@ std::vector<Link> chosen_pairs(const Rounds& rounds, double least) {
     else if (a_chooses && rounds.neighbours(link.b) >= kCrowd)
       suitors.push_back({link.b, link.a, link.steps});
   }
-  std::ranges::sort(
-      suitors, [](const Link& x, const Link& y) { return x.a != y.a ? x.a < y.a : x.beats(y); });
-  for (std::size_t i = 0, first = 0; i < suitors.size(); ++i) {
-    if (suitors[i].a != suitors[first].a) first = i;
-    if (i - first < rounds.neighbours(suitors[i].a) / kCrowd) pairs.push_back(suitors[i]);
+  sort_by_halves(suitors, [](const Link& link) { return u64{link.a}; });
+  for (auto first = suitors.begin(); first != suitors.end();) {
+    const auto end = std::ranges::upper_bound(first, suitors.end(), first->a, {}, &Link::a);
+    const auto unlucky = std::ranges::next(first, rounds.neighbours(first->a) / kCrowd, end);
+    std::nth_element(first, unlucky, end, beats);
+    pairs.insert(pairs.end(), first, unlucky);
+    first = end;
   }
   std::ranges::sort(pairs, beats);
   return pairs;

@@ -10,7 +10,7 @@ namespace {
 
 class PairSimilarity final : public Similarity {
  public:
-  PairSimilarity(const std::vector<u32>& counts, bool with_sums)
+  PairSimilarity(std::span<const u32> counts, bool with_sums)
       : histograms_(counts, 6), with_sums_(with_sums) {}
 
   float between(u32 a, u32 b) const override {

@@ -1,3 +1,4 @@
+// Sorting on one CPU thread.
 #pragma once
 
 #include <algorithm>
@@ -5,6 +6,7 @@
 #include <cstddef>
 #include <span>
 #include <utility>
+#include <vector>
 
 #include "cuda/portable/config.hpp"
 
@@ -81,6 +83,16 @@ std::span<T> radix_sort(std::span<T> items, T* spare, Key key) {
       return {radix::sort_digits<3>(items.data(), spare, count, key, least, bits), count};
     default:
       return {radix::sort_digits<4>(items.data(), spare, count, key, least, bits), count};
+  }
+}
+
+/// Sorts by a 64-bit key whose halves have narrow ranges, such as a pair of labels.
+template <class T, class Key>
+void sort_by_halves(std::vector<T>& items, Key key) {
+  std::vector<T> spare(items.size());
+  for (const int shift : {0, 32}) {
+    const auto half = [&](const T& item) { return u32(key(item) >> shift); };
+    if (radix_sort(std::span(items), spare.data(), half).data() != items.data()) items.swap(spare);
   }
 }
 
