@@ -10,6 +10,7 @@
 #include "cuda/executor/executor.hpp"
 #include "cuda/executor/stopwatch.hpp"
 #include "cuda/portable/blur.hpp"
+#include "host/methods/merging/settings.hpp"
 
 namespace felzen::bench {
 namespace {
@@ -81,7 +82,8 @@ class Comparison {
     else
       row.labels_match =
           std::ranges::all_of(stations, [&](Station& one) { return one.fetch() == reference; });
-    row.bytes_per_pixel = double(first.segmenter.workspace_bytes()) / double(reference.size());
+    if (options.method == "fh" && !merging::wanted(options))
+      row.bytes_per_pixel = double(first.segmenter.workspace_bytes()) / double(reference.size());
     if (stations.size() == 1) {
       first.segmenter.time_stages(true);
       run();
@@ -184,7 +186,7 @@ std::string table_line(const Row& row) {
       printed("%-10s %-25s %9.3f %9.3f %8.1f %8d %5s %-9s",
               printed("%dx%d", row.size.width, row.size.height).c_str(), row.engine.c_str(),
               row.median_ms, row.p99_ms, 1000 / row.median_ms, row.segments,
-              row.is_peer ? "" : printed("%.0f", row.bytes_per_pixel).c_str(), verdict);
+              row.bytes_per_pixel ? printed("%.0f", *row.bytes_per_pixel).c_str() : "", verdict);
   for (const StageTime& stage : row.stages)
     if (stage.ms >= 0.005) line += printed(" %s %.2f,", stage.name, stage.ms);
   return line.substr(0, line.find_last_not_of(", ") + 1) + '\n';

@@ -52,7 +52,7 @@ struct Row {
   std::optional<bool> labels_match;
   bool is_peer = false;
   int segments = 0;
-  double bytes_per_pixel = 0;
+  std::optional<double> bytes_per_pixel;  ///< Known for FH alone.
   std::vector<StageTime> stages;
 };
 

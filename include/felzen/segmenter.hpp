@@ -77,7 +77,8 @@ class Segmenter {
   /// Makes later calls record `stage_times`. On a GPU that adds a wait after each stage.
   void time_stages(bool enabled);
   std::span<const StageTime> stage_times() const;
-  /// Bytes of workspace in use on this segmenter's device.
+  /// Bytes that FH and the copies of images and labels use on this segmenter's device. What other
+  /// methods and merging hold is not counted.
   std::size_t workspace_bytes() const;
 
  private:

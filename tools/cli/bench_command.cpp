@@ -72,7 +72,7 @@ Json to_json(const bench::Row& row) {
                {"p99_ms", row.p99_ms},
                {"segments", row.segments},
                {"labels_match", row.labels_match ? Json(*row.labels_match) : Json()},
-               {"bytes_per_pixel", row.is_peer ? Json() : Json(row.bytes_per_pixel)},
+               {"bytes_per_pixel", row.bytes_per_pixel ? Json(*row.bytes_per_pixel) : Json()},
                {"stages_ms", Json::object()}};
   for (const StageTime& stage : row.stages) json["stages_ms"][stage.name] = stage.ms;
   return json;
