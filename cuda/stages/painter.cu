@@ -3,22 +3,19 @@
 #include <type_traits>
 
 #include "cuda/executor/for_each.cuh"
+#include "cuda/portable/colour.hpp"
 
 namespace felzen {
 namespace {
 
-// Red in the lowest byte.
-using Colour = u32;
+using Colour = decltype(Rgb::bits);
 constexpr Colour kYellow = 0x00ffff;
 
 template <class Level>
 FELZEN_HD Colour colour_of(const Source& source, Level level) {
-  Colour colour = 0;
-  for (int c = 0; c < 3; ++c) {
-    const float value = level(source.colours < 3 ? 0 : c);
-    colour |= u32(value > 0 ? lesser(value, 255.f) + 0.5f : 0) << 8 * c;
-  }
-  return colour;
+  if (source.colours >= 3) return Rgb::of(level(0), level(1), level(2)).bits;
+  const float grey = level(0);
+  return Rgb::of(grey, grey, grey).bits;
 }
 
 struct MeanColours {

@@ -33,17 +33,6 @@ struct LookUp {
   }
 };
 
-// One pass in order, which on a CPU beats the four parallel ones.
-void number_in_order(const i32* ids, u32 items, u32* number_of, LabelTarget target) {
-  i32 next = target.start_label;
-  for (u32 item = 0; item < items; ++item) {
-    const i32 id = ids[item];
-    if (id >= 0 && number_of[id] == kNone) number_of[id] = next++;
-    target.labels[item] = id < 0 ? kMaskedLabel : i32(number_of[id]);
-  }
-  *target.count = next - target.start_label;
-}
-
 }  // namespace
 
 Renumberer::Renumberer(Executor& executor)
@@ -58,7 +47,8 @@ void Renumberer::number(const i32* ids, u32 items, u32 id_limit, const LabelTarg
   u32* const first = first_.reserve(id_limit);
   if (!executor_.on_gpu()) {
     executor_.fill_bytes(first, 0xff, id_limit);
-    number_in_order(ids, items, first, target);
+    // On a CPU, one pass beats the four parallel ones.
+    number_in_order(ids, items, target, [first](i32 id) -> u32& { return first[id]; });
     return;
   }
   const FirstAppearance arrays{set_.reserve(items), first, rank_.reserve(items + 1)};

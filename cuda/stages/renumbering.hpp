@@ -5,6 +5,23 @@
 
 namespace felzen {
 
+/// Numbers by first appearance on one CPU thread. `number_of(id)` is where the number of an id's
+/// set is kept, and holds `kNone` at first. `target.labels` may be `ids`.
+template <class NumberOf>
+void number_in_order(const i32* ids, std::size_t items, LabelTarget target, NumberOf number_of) {
+  i32 next = target.start_label;
+  for (std::size_t item = 0; item < items; ++item) {
+    if (ids[item] < 0) {
+      target.labels[item] = kMaskedLabel;
+      continue;
+    }
+    u32& number = number_of(ids[item]);
+    if (number == kNone) number = next++;
+    target.labels[item] = i32(number);
+  }
+  *target.count = next - target.start_label;
+}
+
 /// Numbers labels by first appearance. All memory is the executor's, and nothing waits.
 class Renumberer {
  public:

@@ -26,9 +26,7 @@ struct Extremes {
     T low = least;
     T high = greatest;
     T zero_if_finite = 0;
-#ifndef __CUDA_ARCH__
-#pragma omp simd reduction(min : low) reduction(max : high) reduction(+ : zero_if_finite)
-#endif
+    FELZEN_SIMD_WITH(reduction(min : low) reduction(max : high) reduction(+ : zero_if_finite))
     for (std::size_t i = 0; i < count; ++i) {
       low = samples[i] < low ? samples[i] : low;
       high = samples[i] > high ? samples[i] : high;

@@ -3,24 +3,12 @@
 #include <algorithm>
 #include <vector>
 
-#include <felzen/error.hpp>
 #include <felzen/methods.hpp>
 
 #include "host/methods/merging/settings.hpp"
 #include "host/methods/text.hpp"
 
 namespace felzen {
-namespace {
-
-const PresetInfo& preset_info(std::string_view name) {
-  const auto found = std::ranges::find(presets(), name, &PresetInfo::name);
-  if (found != presets().end()) return *found;
-  std::vector<std::string> names;
-  for (const PresetInfo& info : presets()) names.push_back(info.name);
-  throw InvalidInput("preset must be one of " + joined(names) + ", not " + std::string(name));
-}
-
-}  // namespace
 
 std::span<const PresetInfo> presets() {
   static const PresetInfo kPresets[] = {
@@ -38,7 +26,7 @@ std::span<const PresetInfo> presets() {
 }
 
 Options preset(std::string_view name, const PresetChanges& changes) {
-  Options options = preset_info(name).options;
+  Options options = presets()[place_of("preset", presets(), name, &PresetInfo::name)].options;
   if (changes.method) options.method = *changes.method;
   const std::vector<ParameterInfo>& known = method_info(options.method).parameters;
   const auto is_own = [&](const std::string& key) { return !changes.parameters.contains(key); };

@@ -28,6 +28,11 @@ struct MethodEntry {
   std::unique_ptr<Method> (*make)(MethodContext context);
 };
 
+/// A parameter that is one of `words`, by default the first.
+inline ParameterInfo one_of(const char* name, const char* help, std::vector<std::string> words) {
+  return {.name = name, .help = help, .default_value = words[0], .words = std::move(words)};
+}
+
 template <class Type>
 std::unique_ptr<Method> make_instance(MethodContext context) {
   return std::make_unique<Type>(context);

@@ -1,9 +1,5 @@
 #include "host/methods/registry.hpp"
 
-#include <algorithm>
-
-#include <felzen/error.hpp>
-
 #include "host/methods/merging/settings.hpp"
 #include "host/methods/text.hpp"
 
@@ -55,11 +51,7 @@ const Registry& registry() {
 std::span<const MethodInfo> methods() { return registry().infos; }
 
 const MethodInfo& method_info(std::string_view name) {
-  const auto found = std::ranges::find(methods(), name, &MethodInfo::name);
-  if (found != methods().end()) return *found;
-  std::vector<std::string> names;
-  for (const MethodInfo& info : methods()) names.push_back(info.name);
-  throw InvalidInput("method must be one of " + joined(names) + ", not " + std::string(name));
+  return methods()[place_of("method", methods(), name, &MethodInfo::name)];
 }
 
 std::unique_ptr<Method> make_method(std::string_view name, MethodContext context) {

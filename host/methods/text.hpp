@@ -1,7 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <charconv>
+#include <functional>
 #include <string>
+#include <vector>
+
+#include <felzen/error.hpp>
 
 namespace felzen {
 
@@ -17,6 +22,18 @@ std::string joined(const Words& words) {
   std::string text;
   for (const std::string& word : words) text += (text.empty() ? "" : ", ") + word;
   return text;
+}
+
+/// The place in `items` of the one called `name`. The error for `argument` lists all names.
+template <class Items, class NameOf = std::identity>
+std::size_t place_of(const std::string& argument, const Items& items, std::string_view name,
+                     NameOf name_of = {}) {
+  const auto found = std::ranges::find(items, name, name_of);
+  if (found != items.end()) return found - items.begin();
+  std::vector<std::string> names;
+  for (const auto& item : items) names.emplace_back(std::invoke(name_of, item));
+  throw InvalidInput(argument + " must be one of " + joined(names) + ", not '" + std::string(name) +
+                     "'");
 }
 
 }  // namespace felzen

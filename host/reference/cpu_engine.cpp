@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cuda/engine/gaussian.hpp"
+#include "cuda/stages/renumbering.hpp"
 #include "host/reference/banded_sweep.hpp"
 #include "host/reference/node_roots.hpp"
 #include "host/reference/tile_merger.hpp"
@@ -12,24 +13,15 @@
 namespace felzen {
 namespace {
 
-// Numbers components by first appearance in `node_of`, which may be `labels` itself.
-i32 number_labels(std::span<Node> nodes, const i32* node_of, std::size_t count, i32 start_label,
-                  i32* labels, ThreadPool& pool) {
+// Numbers components by first appearance in `node_of`, which may be the target itself.
+void number_labels(std::span<Node> nodes, const i32* node_of, std::size_t count, LabelTarget target,
+                   ThreadPool& pool) {
   // From here on a node's `link` is its root, and a root's `internal` its label. The pixel loop
   // then branches once per segment, not once per node.
   name_roots(nodes, pool, [](u32 root) { return root; });
   for (Node& node : nodes) node = {i32(node.internal), kNone};
-  i32 next = start_label;
-  for (std::size_t i = 0; i < count; ++i) {
-    if (node_of[i] == kMaskedLabel) {
-      labels[i] = kMaskedLabel;
-      continue;
-    }
-    u32& label = nodes[nodes[node_of[i]].link].internal;
-    if (label == kNone) label = next++;
-    labels[i] = i32(label);
-  }
-  return next - start_label;
+  number_in_order(node_of, count, target,
+                  [nodes](i32 node) -> u32& { return nodes[nodes[node].link].internal; });
 }
 
 /// Segments one image or graph at a time, on the threads that it is given.
@@ -50,8 +42,9 @@ class Worker {
       const std::span<Node> nodes = scale + 1 < scales ? copy_nodes(source) : graph_.nodes();
       sweep(nodes, job.scales[scale], options.min_size, pool, executor);
       in_stage(executor, "numbering", [&] {
-        job.counts[image * scales + scale] = number_labels(
-            nodes, labels.back(), source.pixels(), options.start_label, labels[scale], pool);
+        number_labels(nodes, labels.back(), source.pixels(),
+                      {labels[scale], &job.counts[image * scales + scale], options.start_label},
+                      pool);
       });
     }
   }
@@ -66,8 +59,8 @@ class Worker {
     sweep_.prepare(edges, edges.size(), executor.pool());
     sweep(graph_.nodes(), options.k, options.min_size, executor.pool(), &executor);
     for (u32 node = 0; node < job.nodes; ++node) job.labels[node] = i32(node);
-    *job.count = number_labels(graph_.nodes(), job.labels, job.nodes, options.start_label,
-                               job.labels, executor.pool());
+    number_labels(graph_.nodes(), job.labels, job.nodes,
+                  {job.labels, job.count, options.start_label}, executor.pool());
   }
 
   std::size_t bytes() const {

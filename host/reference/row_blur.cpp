@@ -20,7 +20,7 @@ void blur_block(const Blur& blur, const float* __restrict centre, std::ptrdiff_t
   float sum[kBlock];
   float before[kBlock];
   float after[kBlock];
-#pragma omp simd
+  FELZEN_SIMD
   for (int x = 0; x < kBlock; ++x) {
     sum[x] = blur.taps[0] * centre[x];
     if (kMasked) before[x] = after[x] = centre[x];
@@ -29,7 +29,7 @@ void blur_block(const Blur& blur, const float* __restrict centre, std::ptrdiff_t
     const float tap = blur.taps[i];
     const float* low = centre - i * step;
     const float* high = centre + i * step;
-#pragma omp simd
+    FELZEN_SIMD
     for (int x = 0; x < kBlock; ++x) {
       if constexpr (kMasked) {
         before[x] = unmasked_or(low[x], before[x]);

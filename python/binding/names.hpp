@@ -1,12 +1,9 @@
 // Python's words for the values of an enumeration, listed in their order.
 #pragma once
 
-#include <algorithm>
 #include <span>
 #include <string>
 #include <string_view>
-
-#include <felzen/error.hpp>
 
 #include "host/methods/text.hpp"
 
@@ -18,10 +15,7 @@ inline constexpr const char* kMatrices[] = {"bt601", "bt709", "bt2020"};
 template <class Enum>
 Enum parse_name(const std::string& argument, std::span<const char* const> names,
                 std::string_view name) {
-  const auto found = std::ranges::find(names, name);
-  if (found != names.end()) return Enum(found - names.begin());
-  throw InvalidInput(argument + " must be one of " + joined(names) + ", not '" + std::string(name) +
-                     "'");
+  return Enum(place_of(argument, names, name));
 }
 
 }  // namespace felzen::python

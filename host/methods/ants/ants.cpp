@@ -27,10 +27,6 @@ class Ants final : public features::SuperpixelMethod {
   }
 };
 
-ParameterInfo one_of(const char* name, const char* help, std::vector<std::string> words) {
-  return {.name = name, .help = help, .default_value = words[0], .words = std::move(words)};
-}
-
 }  // namespace
 
 MethodEntry ants_method() {  // NOLINT(misc-use-internal-linkage): the registry declares it.

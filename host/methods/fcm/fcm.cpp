@@ -52,10 +52,9 @@ MethodInfo described(std::string name, std::string summary) {
           .parameters = {{"clusters", "Classes of grey level", 4, 1, fcm::kLevels, true},
                          {"fuzziness", "The exponent m. Higher lets far levels pull a centre more",
                           2, 1.01, 10},
-                         {.name = "label_by",
-                          .help = "A label for each connected region of a class, or for each class",
-                          .default_value = "region",
-                          .words = {"region", "class"}}},
+                         one_of("label_by",
+                                "A label for each connected region of a class, or for each class",
+                                {"region", "class"})},
           .scale = "clusters",
           .scale_sweep = {8, 6, 5, 4, 3, 2}};
 }

@@ -69,10 +69,9 @@ MethodEntry fh_knn_method() {  // NOLINT(misc-use-internal-linkage): the registr
                            "The colour levels that one pixel's width counts as. Lower joins "
                            "like colours across wider gaps, and takes longer",
                            1, 0.1, 1000},
-                          {.name = "split_connected",
-                           .help = "Give each connected piece of a segment its own label",
-                           .default_value = "off",
-                           .words = {"off", "on"}}},
+                          one_of("split_connected",
+                                 "Give each connected piece of a segment its own label",
+                                 {"off", "on"})},
            .scale = "k",
            .scale_sweep = {60, 100, 150, 200, 250, 300, 375, 450, 600, 900},
            .relative_cost = 5},

@@ -111,7 +111,7 @@ struct Search : SearchJob {
 
   FELZEN_HD static float farthest(const State& state) {
     u32 bits = 0;
-    FELZEN_SIMD_REDUCE(max : bits)
+    FELZEN_SIMD_WITH(reduction(max : bits))
     for (int lane = 0; lane < kLanes; ++lane) bits = greater(bits, state.limit[lane]);
     return bit_cast<float>(bits);
   }
@@ -152,7 +152,7 @@ struct Search : SearchJob {
 
   FELZEN_HD static void sort_in(State& state) {
     u32 wanted = 0;  // A bit per slot.
-    FELZEN_SIMD_REDUCE(| : wanted)
+    FELZEN_SIMD_WITH(reduction(| : wanted))
     for (int lane = 0; lane < kLanes; ++lane) {
       FELZEN_UNROLL_ALWAYS
       for (int slot = 0; slot < kBatch; ++slot)

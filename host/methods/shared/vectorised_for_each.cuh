@@ -4,17 +4,6 @@
 #include "cuda/executor/for_each.cuh"
 #include "host/reference/vectorised.hpp"
 
-// FELZEN_SIMD marks a loop whose turns are independent, and FELZEN_SIMD_REDUCE one that also
-// reduces, as in OpenMP.
-#define FELZEN_PRAGMA(...) _Pragma(#__VA_ARGS__)
-#ifdef __CUDA_ARCH__
-#define FELZEN_SIMD
-#define FELZEN_SIMD_REDUCE(...)
-#else
-#define FELZEN_SIMD FELZEN_PRAGMA(omp simd)
-#define FELZEN_SIMD_REDUCE(...) FELZEN_PRAGMA(omp simd reduction(__VA_ARGS__))
-#endif
-
 // Unrolls a short loop on the host too, so that the arrays it indexes can stay in registers.
 #ifdef __CUDACC__
 #define FELZEN_UNROLL_ALWAYS FELZEN_UNROLL

@@ -179,10 +179,10 @@ struct AssignPatch : Job {
       u32 b = 0;
       u32 x = 0;
       u32 y = 0;
-      FELZEN_SIMD_REDUCE(+ : count)
+      FELZEN_SIMD_WITH(reduction(+ : count))
       for (int lane = 0; lane < kLanes; ++lane) count += sums.second[k][lane] >> 16 & 63;
       if (count == 0) continue;
-      FELZEN_SIMD_REDUCE(+ : l, a, b, x, y)
+      FELZEN_SIMD_WITH(reduction(+ : l, a, b, x, y))
       for (int lane = 0; lane < kLanes; ++lane) {
         l += sums.first[k][lane] & 0xffff;
         a += sums.first[k][lane] >> 16;
