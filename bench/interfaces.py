@@ -34,10 +34,9 @@ def optional_module(name: str) -> Any:
     return importlib.import_module(name) if importlib.util.find_spec(name) else None
 
 
-def call_ms(call: Callable[[], object]) -> float:
-    """The median of warm calls."""
+def warm_ms(call: Callable[[], object]) -> list[float]:
     once = timeit.timeit(call, number=1)
-    return 1000 * float(np.median(timeit.repeat(call, number=1, repeat=max(1, int(0.3 / once)))))
+    return [1000 * run for run in timeit.repeat(call, number=1, repeat=max(1, int(0.3 / once)))]
 
 
 @dataclass
@@ -127,12 +126,12 @@ class Method:
         felzen = optional_module("felzen")
         options = felzen.preset(self.name) if self.name in PRESETS else {self.kind(): self.name}
         segment = felzen.Segmenter(device=self.on.device, threads=1, **options)
-        return call_ms(lambda: segment(self.on.pixels))
+        return float(np.median(warm_ms(lambda: segment(self.on.pixels))))
 
 
 @dataclass
 class Stage:
-    """A table or a picture of FH's labels. A command's time includes writing it."""
+    """A table or a picture of FH's labels, at its least time. A command's includes writing it."""
 
     name: str
     on: Workload
@@ -170,4 +169,4 @@ class Stage:
             "statistics": (felzen.statistics, pixels, self.labels),
             "adjacency": (felzen.adjacency, self.labels),
         }.get(self.name, (felzen.render, pixels, self.labels, self.name))
-        return call_ms(lambda: call(*arguments, device=self.on.device, threads=1))
+        return min(warm_ms(lambda: call(*arguments, device=self.on.device, threads=1)))
