@@ -10,6 +10,7 @@
 #include <cerrno>
 #include <charconv>
 
+#include "cuda/executor/huge_pages.hpp"
 #include "host/io/file_error.hpp"
 
 namespace felzen::io {
@@ -48,7 +49,10 @@ FileBytes read_to_end(int descriptor, std::size_t capacity) {
 
 }  // namespace
 
-Buffer allocate(std::size_t size) { return Buffer(new std::uint8_t[size]); }
+Buffer allocate(std::size_t size) {
+  if (size < kHugePage) return Buffer(new std::uint8_t[size]);
+  return std::static_pointer_cast<std::uint8_t[]>(map_huge_pages(size));
+}
 
 FileBytes read_bytes(const std::filesystem::path& path) {
   return naming_file(path, [&] {
