@@ -1,4 +1,4 @@
-add_library(felzen_comparison STATIC comparison.cpp)
+add_library(felzen_comparison STATIC comparison.cpp photo.cpp table.cpp)
 target_link_libraries(felzen_comparison PUBLIC felzen felzen_headers)
 
 if(FELZEN_CLI)

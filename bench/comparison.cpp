@@ -2,14 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 #include <deque>
-
-#include <felzen/render.hpp>
 
 #include "cuda/executor/executor.hpp"
 #include "cuda/executor/stopwatch.hpp"
-#include "cuda/portable/blur.hpp"
 #include "host/methods/merging/settings.hpp"
 
 namespace felzen::bench {
@@ -111,41 +107,7 @@ class Comparison {
   const Plan& plan_;
 };
 
-template <class... Arguments>
-std::string printed(const char* format, Arguments... arguments) {
-  char text[256];
-  std::snprintf(text, sizeof text, format, arguments...);
-  return text;
-}
-
 }  // namespace
-
-// A single segment has no outline, so drawing it gives any image as 8-bit RGB.
-Photo Photo::of(const std::string& name, const ImageView& host_image) {
-  Photo photo{name, host_image.width, host_image.height, std::vector<u8>(3 * host_image.pixels())};
-  Labels labels(host_image.pixels());
-  Renderer({Device::cpu()})
-      .render(host_image, {labels.data(), photo.width, photo.height}, Style::boundaries,
-              {photo.rgb.data()});
-  return photo;
-}
-
-Photo Photo::fitted(int new_width, int new_height) const {
-  const int factor = std::max(1, std::min(width / new_width, height / new_height));
-  const Blur mirror{nullptr, 0, Border::mirror_with};
-  Photo result{name, new_width, new_height, {}};
-  for (int y = 0; y < new_height; ++y) {
-    for (int i = 0; i < 3 * new_width; ++i) {
-      const std::size_t top = std::size_t(mirror.inside(y, height / factor)) * factor;
-      const std::size_t left = std::size_t(mirror.inside(i / 3, width / factor)) * factor;
-      int sum = factor * factor / 2;
-      for (int j = 0; j < factor * factor; ++j)
-        sum += rgb[3 * ((top + j / factor) * width + left + j % factor) + i % 3];
-      result.rgb.push_back(u8(sum / (factor * factor)));
-    }
-  }
-  return result;
-}
 
 std::vector<Row> compare(const Photo& photo, const Plan& plan) {
   const Device device = Executor(plan.placement).device();
@@ -153,8 +115,8 @@ std::vector<Row> compare(const Photo& photo, const Plan& plan) {
   Comparison comparison(photo, plan);
   comparison.add("cpu, 1 thread", plan.options, {Device::cpu(), 1}, Space::host);
   if (threads > 1)
-    comparison.add(printed("cpu, %d threads", threads), plan.options, {Device::cpu(), threads},
-                   Space::host);
+    comparison.add("cpu, " + std::to_string(threads) + " threads", plan.options,
+                   {Device::cpu(), threads}, Space::host);
   if (device.kind == Device::Kind::cuda) {
     comparison.add(device.name() + ", resident", plan.options, {device}, Space::device);
     comparison.add(device.name() + ", with transfers", plan.options, {device}, Space::pinned);
@@ -172,24 +134,6 @@ std::vector<Row> compare(const Photo& photo, const Plan& plan) {
     comparison.add_peer();
   }
   return comparison.rows;
-}
-
-std::string table_header() {
-  return printed("%-10s %-25s %9s %9s %8s %8s %5s %-9s %s\n", "size", "engine", "median ms",
-                 "p99 ms", "frames/s", "segments", "B/px", "labels", "stages, ms");
-}
-
-std::string table_line(const Row& row) {
-  const char* verdict = "reference";
-  if (row.labels_match) verdict = *row.labels_match ? "match" : "differ";
-  std::string line =
-      printed("%-10s %-25s %9.3f %9.3f %8.1f %8d %5s %-9s",
-              printed("%dx%d", row.size.width, row.size.height).c_str(), row.engine.c_str(),
-              row.median_ms, row.p99_ms, 1000 / row.median_ms, row.segments,
-              row.bytes_per_pixel ? printed("%.0f", *row.bytes_per_pixel).c_str() : "", verdict);
-  for (const StageTime& stage : row.stages)
-    if (stage.ms >= 0.005) line += printed(" %s %.2f,", stage.name, stage.ms);
-  return line.substr(0, line.find_last_not_of(", ") + 1) + '\n';
 }
 
 bool all_exact(std::span<const Row> rows) {

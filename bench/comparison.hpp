@@ -9,26 +9,10 @@
 
 #include <felzen/segmenter.hpp>
 
+#include "bench/photo.hpp"
+
 namespace felzen::bench {
 
-/// Packed 8-bit RGB.
-struct Photo {
-  std::string name;
-  int width = 0;
-  int height = 0;
-  std::vector<std::uint8_t> rgb;
-
-  static Photo of(const std::string& name, const ImageView& host_image);
-  ImageView view() const { return {rgb.data(), width, height}; }
-  /// Shrinks by a whole factor while that still covers the size, then crops or mirrors. Stretching
-  /// would make a smoother picture than any camera does.
-  Photo fitted(int new_width, int new_height) const;
-};
-
-struct Size {
-  int width;
-  int height;
-};
 inline constexpr Size kStandardSizes[] = {{481, 321}, {1280, 720}, {1920, 1080}, {3840, 2160}};
 
 /// OpenCV's FH on packed RGB, on one thread.
@@ -58,8 +42,6 @@ struct Row {
 
 std::vector<Row> compare(const Photo& photo, const Plan& plan);
 
-std::string table_header();
-std::string table_line(const Row& row);
 /// Whether felzen's own rows all agree.
 bool all_exact(std::span<const Row> rows);
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "bench/comparison.hpp"
+#include "bench/photo.hpp"
 #include "tests/support/inputs.hpp"
 
 namespace felzen::bench {

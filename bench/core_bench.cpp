@@ -8,6 +8,7 @@
 #include <iostream>
 
 #include "bench/comparison.hpp"
+#include "bench/table.hpp"
 #include "tests/support/inputs.hpp"
 
 namespace {

@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "bench/comparison.hpp"
+#include "bench/table.hpp"
 #include "host/io/decode.hpp"
 #include "host/io/module.hpp"
 #include "host/jobs/json.hpp"
