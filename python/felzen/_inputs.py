@@ -63,7 +63,7 @@ def read_images(
     if mask is not None:
         own = companion(framework, mask, "the mask")
         if type_name(mask.dtype) not in ("bool", "uint8"):
-            mask = (mask != 0) & (mask == mask)  # noqa: PLR0124 (NaN masks, as it does in a file.)
+            mask = (mask != 0) & (mask == mask)  # NaN masks, as it does in a file.
         mask = own.lend(mask)
     if markers is not None:
         own = companion(framework, markers, "markers")
