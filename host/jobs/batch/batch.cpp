@@ -19,45 +19,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A file that cannot be measured fails later, when it is read.
-std::uintmax_t size_or_zero(const fs::path& path) {
-  std::error_code error;
-  const std::uintmax_t size = fs::file_size(path, error);
-  return error ? 0 : size;
-}
-
-struct Census {
-  long files = 0;
-  double bytes = 0;
-};
-
-// Sizes only decide whether a GPU is worth starting, so the first files' are enough.
-Census count(Inputs& inputs) {
-  constexpr long kMostMeasured = 2000;
-  Census census;
-  while (const std::optional<InputFile> input = inputs.next()) {
-    if (++census.files <= kMostMeasured) census.bytes += double(size_or_zero(input->path));
-  }
-  census.bytes *= std::max(1.0, double(census.files) / kMostMeasured);
-  inputs.restart();
-  return census;
-}
-
-std::vector<Placement> worker_placements(const Placement& wanted, int threads, long files) {
-  // With two workers, one copies while the other computes.
-  constexpr int kWorkersPerGpu = 2;
-  std::vector<Placement> placements;
-  if (wanted.device.kind == Device::Kind::cuda)
-    placements.assign(kWorkersPerGpu, {wanted.device, 1});
-  if (wanted.device.kind == Device::Kind::automatic)
-    for (int i = 0; i < kWorkersPerGpu; ++i)
-      for (const GpuInfo& gpu : list_gpus()) placements.push_back({Device::cuda(gpu.index), 1});
-  if (!placements.empty()) return placements;
-  const int workers = int(std::clamp<long>(files, 1, threads));
-  placements.assign(workers, {Device::cpu(), threads / workers});
-  return placements;
-}
-
 /// Files that travel together, so that small ones share a launch.
 struct Group {
   std::vector<FileRecord> records;
@@ -76,8 +37,7 @@ class Batch {
         inputs_(inputs),
         total_(census.files),
         threads_(wanted.cpu_threads()),
-        workers_(job.settings, worker_placements(wanted, threads_, census.files),
-                 wanted.device.kind == Device::Kind::automatic),
+        workers_(job.settings, wanted, census.files),
         manifest_(job.output, job.shard, job.settings) {}
 
   BatchReport run() {
@@ -109,7 +69,7 @@ class Batch {
     for (std::uintmax_t bytes = 0; bytes < most_bytes && group->records.size() < most_files;) {
       std::optional<InputFile> input = interrupted_ ? std::nullopt : inputs_.next();
       if (!input) break;
-      bytes += size_or_zero(input->path);
+      bytes += input->bytes();
       group->records.push_back({std::move(*input)});
     }
     return group->records.empty() ? nullptr : group;
@@ -288,7 +248,7 @@ BatchReport run_batch(const BatchJob& job) {
   for (const fs::path& companion : job.settings.reading.companions())
     if (!fs::exists(companion)) throw io::FileError(companion, "no such file");
   Inputs inputs(job.input, job.output, job.shard);
-  const Census census = count(inputs);
+  const Census census = inputs.count();
   if (!inputs.found_any()) throw io::FileError(job.input, "holds no images");
   std::error_code error;
   if (fs::create_directories(job.output, error); error)

@@ -148,4 +148,22 @@ std::optional<InputFile> Inputs::next() {
   return {};
 }
 
+std::uintmax_t InputFile::bytes() const {
+  std::error_code unknown;
+  const std::uintmax_t size = fs::file_size(path, unknown);
+  return unknown ? 0 : size;
+}
+
+// Sizes only decide whether a GPU is worth starting, so the first files' are enough.
+Census Inputs::count() {
+  constexpr long kMostMeasured = 2000;
+  Census census;
+  while (const std::optional<InputFile> input = next()) {
+    if (++census.files <= kMostMeasured) census.bytes += double(input->bytes());
+  }
+  census.bytes *= std::max(1.0, double(census.files) / kMostMeasured);
+  restart();
+  return census;
+}
+
 }  // namespace felzen::jobs

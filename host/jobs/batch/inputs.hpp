@@ -22,6 +22,14 @@ struct InputFile {
   std::filesystem::path path;
   std::filesystem::path relative;  ///< Its place in the output folder.
   std::string error{};             ///< Why a folder cannot be listed.
+
+  /// 0 for a file that cannot be measured, which fails later, when it is read.
+  std::uintmax_t bytes() const;
+};
+
+struct Census {
+  long files = 0;
+  double bytes = 0;
 };
 
 /// Folders are walked as the files are needed, so memory does not grow with their number.
@@ -32,7 +40,8 @@ class Inputs {
          Shard shard);
 
   std::optional<InputFile> next();
-  void restart();
+  /// Walks all files, and starts again.
+  Census count();
   /// Whether this name in the output folder is, or could be, that of an input.
   bool may_hold(const std::filesystem::path& output) const;
   /// Whether any shard has had a file so far.
@@ -44,6 +53,7 @@ class Inputs {
     std::filesystem::directory_iterator entries;
   };
 
+  void restart();
   void read_list(const std::filesystem::path& list);
   std::optional<InputFile> next_of_any_shard();
   std::optional<InputFile> enter(const std::filesystem::path& folder);

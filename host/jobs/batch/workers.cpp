@@ -1,16 +1,35 @@
 #include "host/jobs/batch/workers.hpp"
 
+#include <algorithm>
 #include <memory>
 
 namespace felzen::jobs {
+namespace {
+
+std::vector<Placement> worker_placements(const Placement& wanted, long files) {
+  // With two workers, one copies while the other computes.
+  constexpr int kWorkersPerGpu = 2;
+  std::vector<Placement> placements;
+  if (wanted.device.kind == Device::Kind::cuda)
+    placements.assign(kWorkersPerGpu, {wanted.device, 1});
+  if (wanted.device.kind == Device::Kind::automatic)
+    for (int i = 0; i < kWorkersPerGpu; ++i)
+      for (const GpuInfo& gpu : list_gpus()) placements.push_back({Device::cuda(gpu.index), 1});
+  if (!placements.empty()) return placements;
+  const int threads = wanted.cpu_threads();
+  const int workers = int(std::clamp<long>(files, 1, threads));
+  placements.assign(workers, {Device::cpu(), threads / workers});
+  return placements;
+}
+
+}  // namespace
 
 Workers::Worker::Worker(const Options& options, const Placement& placement)
     : segmenter(options, placement), streams(placement) {}
 
-Workers::Workers(const Settings& settings, std::span<const Placement> placements,
-                 bool cpu_for_oversized)
-    : settings_(settings), cpu_for_oversized_(cpu_for_oversized) {
-  for (const Placement& placement : placements)
+Workers::Workers(const Settings& settings, const Placement& wanted, long files)
+    : settings_(settings), cpu_for_oversized_(wanted.device.kind == Device::Kind::automatic) {
+  for (const Placement& placement : worker_placements(wanted, files))
     idle_.push(&workers_.emplace_back(settings.options, placement));
 }
 

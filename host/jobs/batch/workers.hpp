@@ -18,8 +18,8 @@ namespace felzen::jobs {
 /// faster devices get more of the work.
 class Workers {
  public:
-  /// With `cpu_for_oversized`, an image that does not fit a GPU runs on the CPU.
-  Workers(const Settings& settings, std::span<const Placement> placements, bool cpu_for_oversized);
+  /// The automatic device takes every GPU, and the CPU for an image that does not fit one.
+  Workers(const Settings& settings, const Placement& wanted, long files);
 
   /// Any thread may call it.
   std::vector<Result> segment(std::span<const ImageView> images, std::span<const LabelView> labels);
