@@ -42,10 +42,10 @@ class Features : public OnDevice {
 
   /// The texture bins of grey `level(x, y)`, which may be NaN for a masked pixel.
   template <class Level>
-  static Labels texture_bins(Level level) {
+  static Labels texture_bins(Level level, int width = kSide) {
     std::vector<Lab> pixels;
-    for (int i = 0; i < kSide * kSide; ++i) {
-      const auto grey = float(level(i % kSide, i / kSide));
+    for (int i = 0; i < width * kSide; ++i) {
+      const auto grey = float(level(i % width, i / width));
       pixels.push_back(is_masked(grey) ? Lab{Lab::kMasked} : Lab::of(grey, grey, grey));
     }
     Executor executor(placement());
@@ -53,11 +53,11 @@ class Features : public OnDevice {
     const Executor::Call call(executor, {});
     features::GaborBank bank(executor);
     features::TextureMap map =
-        bank.run({resident.data(), kSide, kSide}, std::ranges::any_of(pixels, &Lab::masked));
+        bank.run({resident.data(), width, kSide}, std::ranges::any_of(pixels, &Lab::masked));
     std::vector<u32> words = executor.fetch(map.strongest, std::size_t(map.pitch) * kSide);
     map.strongest = words.data();
-    return label_image(kSide, kSide, [&](int x, int y) {
-      return pixels[y * kSide + x].masked() ? features::kFlatBin : map.bin(x, y);
+    return label_image(width, kSide, [&](int x, int y) {
+      return pixels[y * width + x].masked() ? features::kFlatBin : map.bin(x, y);
     });
   }
 };
@@ -72,12 +72,15 @@ TEST_F(Features, ChiSquaredHasItsKnownValues) {
 TEST_F(Features, AGratingFallsInTheBinOfItsAngle) {
   for (int angle = 0; angle < features::kAngles; ++angle) {
     const double radians = angle * std::numbers::pi / 6;
-    const Labels bins = texture_bins([&](int x, int y) {
-      const double across = x * std::cos(radians) + y * std::sin(radians);
-      return 128 + 60 * std::cos(2 * std::numbers::pi * across / 8);
-    });
+    const int width = angle == 1 ? 600 : kSide;  // Once past the end of a strip.
+    const Labels bins = texture_bins(
+        [&](int x, int y) {
+          const double across = x * std::cos(radians) + y * std::sin(radians);
+          return 128 + 60 * std::cos(2 * std::numbers::pi * across / 8);
+        },
+        width);
     for (int y = kMargin; y < kSide - kMargin; ++y)
-      for (int x = kMargin; x < kSide - kMargin; ++x) ASSERT_EQ(bins[y * kSide + x], angle);
+      for (int x = kMargin; x < width - kMargin; ++x) ASSERT_EQ(bins[y * width + x], angle);
   }
 }
 

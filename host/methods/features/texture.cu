@@ -62,8 +62,12 @@ struct Filter {
   FELZEN_HD float* lightness_row(int y) const {
     return lightness + std::size_t(y) * (out.pitch + 2 * kWidestRadius) + kWidestRadius;
   }
+  /// An odd number of cache lines, or a column's rows would compete for a few sets of the cache.
+  FELZEN_HD static std::size_t along_x_pitch(int pitch) {
+    return 2 * std::size_t(pitch) + kCpuLanes;
+  }
   FELZEN_HD float* along_x_row(int y) const {
-    return along_x + std::size_t(lesser(greater(y, 0), height - 1)) * 2 * out.pitch;
+    return along_x + lesser(greater(y, 0), height - 1) * along_x_pitch(out.pitch);
   }
   FELZEN_HD static u32 response(float squared, int bin) {
     return (bit_cast<u32>(squared) & ~TextureMap::kBinBits) | bin;
@@ -87,9 +91,6 @@ struct Start : Filter {
 // A masked sample counts as the centre's, so that the mask's outline is no texture.
 template <int kLanes, bool kMasked>
 struct Pass : Filter {
-  FELZEN_HD u32 per_row() const { return out.pitch / kLanes; }
-  std::size_t count() const { return std::size_t{per_row()} * height; }
-
   // A real signal under the cosine and the sine taps.
   struct Sums {
     float even[kLanes];
@@ -126,9 +127,12 @@ struct Pass : Filter {
 
 template <int kLanes, bool kMasked>
 struct AlongX : Pass<kLanes, kMasked> {
+  FELZEN_HD u32 per_row() const { return this->out.pitch / kLanes; }
+  std::size_t count() const { return std::size_t{per_row()} * this->height; }
+
   FELZEN_HD void operator()(std::size_t index) const {
-    const int x = int(u32(index) % this->per_row()) * kLanes;
-    const int y = int(u32(index) / this->per_row());
+    const int x = int(u32(index) % per_row()) * kLanes;
+    const int y = int(u32(index) / per_row());
     const float* const centre = this->lightness_row(y) + x;
     const auto sums = this->convolve(this->taps, [&](int i) { return centre + i; });
     float* const to = this->along_x_row(y) + x;
@@ -139,9 +143,19 @@ struct AlongX : Pass<kLanes, kMasked> {
 
 template <int kLanes, bool kMasked>
 struct AlongY : Pass<kLanes, kMasked> {
+  // Going down one strip at a time keeps the rows under the filter in cache.
+  static constexpr int kStripWidth = 512;
+
+  FELZEN_HD u32 per_row() const { return lesser(this->out.pitch, kStripWidth) / kLanes; }
+  std::size_t count() const {
+    return std::size_t{per_row()} * this->height * divide_up(this->out.pitch, kStripWidth);
+  }
+
   FELZEN_HD void operator()(std::size_t index) const {
-    const int x = int(u32(index) % this->per_row()) * kLanes;
-    const int y = int(u32(index) / this->per_row());
+    const u32 line = u32(index) / per_row();
+    const int x = int(line / this->height * kStripWidth + u32(index) % per_row() * kLanes);
+    const int y = int(line % this->height);
+    if (x >= this->out.pitch) return;
     const auto down = [&](int column) {
       return this->convolve(this->taps + kTapsPerAxis,
                             [&](int i) { return this->along_x_row(y + i) + column; });
@@ -197,7 +211,7 @@ TextureMap GaborBank::run(const PixelMap<Lab>& image, bool may_be_masked) {
   Filter filter{image.width,
                 image.height,
                 lightness_.reserve(rows * padded),
-                along_x_.reserve(rows * 2 * pitch),
+                along_x_.reserve(rows * Filter::along_x_pitch(pitch)),
                 {strongest_.reserve(rows * pitch), pitch},
                 taps_.data(),
                 0,
