@@ -46,4 +46,12 @@ void choose_by_tiles(const Graph& graph, u32 segments, ThreadPool& pool, int fir
   workers[0].finish({0, 0, graph.width, height}, graph.choices_for(segments));
 }
 
+void choose_by_tiles(const Graph& graph, u32 segments, ThreadPool& pool) {
+  // A small image stays in cache whole, which spares a lone thread the second look at the seams.
+  constexpr int kPixelsInCache = 200'000;
+  constexpr int kSide = 128;
+  const bool whole = pool.threads() == 1 && graph.pixels < kPixelsInCache;
+  choose_by_tiles(graph, segments, pool, whole ? kPixelsInCache : kSide);
+}
+
 }  // namespace felzen::ers

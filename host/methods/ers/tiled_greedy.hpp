@@ -8,6 +8,8 @@ namespace felzen::ers {
 
 /// Each tile makes the choices that do not depend on what lies outside it, and larger tiles then
 /// take up the rest. All memory is the host's.
-void choose_by_tiles(const Graph& graph, u32 segments, ThreadPool& pool, int first_side = 128);
+void choose_by_tiles(const Graph& graph, u32 segments, ThreadPool& pool, int first_side);
+/// With the tiles that suit the image.
+void choose_by_tiles(const Graph& graph, u32 segments, ThreadPool& pool);
 
 }  // namespace felzen::ers
