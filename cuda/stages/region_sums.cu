@@ -49,16 +49,21 @@ struct AddRuns {
 
   FELZEN_HD void operator()(int y, int begin, int end) const {
     const i32* const row = labels + std::size_t(y) * source.width;
-    const bool maskable = source.may_be_masked();
-    const auto label = [&](int x) {
-      return maskable && source.masked<T>(x, y) ? kMaskedLabel : row[x];
-    };
+    if (source.may_be_masked())
+      add_runs(y, begin, end,
+               [&](int x) { return source.masked<T>(x, y) ? kMaskedLabel : row[x]; });
+    else
+      add_runs(y, begin, end, [row](int x) { return row[x]; });
+  }
+
+  template <class Label>
+  FELZEN_HD void add_runs(int y, int begin, int end, Label label) const {
     for_each_run(
         begin, end, [&](int a, int b) { return label(a) == label(b); },
         [&](int start, int stop) {
           if (label(start) < 0) return;
-          add_shape(shapes[row[start]], y, start, stop);
-          SampleSum* const sums = samples + std::size_t(row[start]) * source.colours;
+          add_shape(shapes[label(start)], y, start, stop);
+          SampleSum* const sums = samples + std::size_t(label(start)) * source.colours;
           if (source.colours == 3) {
             add_samples<3>(sums, 0, y, start, stop);
           } else {
