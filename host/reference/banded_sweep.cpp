@@ -11,10 +11,12 @@ namespace felzen {
 namespace {
 
 constexpr std::size_t kChunk = 16384;  // Places within one fit 16 bits.
-constexpr std::size_t kLookAhead = 16;
+constexpr std::size_t kLookAhead = 32;
 // Later bands are thinned out against an older forest, and so leave more to visit.
 constexpr std::size_t kMostBandsAtOnce = 4;
 constexpr std::size_t kEdgesWorthThreads = 250'000;
+// With more, the nodes' parents miss the cache too, and are worth fetching ahead.
+constexpr std::size_t kEdgesBeyondCache = 2'000'000;
 
 // Only the size pass depends on the order of equal weights.
 void order_ties(std::span<Edge> edges, Edge* spare) {
@@ -88,9 +90,14 @@ FELZEN_VECTORISED std::span<Edge> BandedSweep::open(std::size_t band, float ligh
   for (std::size_t chunk = 0; chunk < chunks_; ++chunk)
     end = std::ranges::copy(picked<Rule>(chunk, band), end).out;
   std::fill_n(end, kLookAhead, Edge{});
+  const bool beyond_cache = edges_.size() > kEdgesBeyondCache;
   std::size_t kept = 0;
   for (const Edge* next = edges; next != end; ++next) {
     prefetch_ends(forest, next[kLookAhead]);
+    if (beyond_cache) {
+      const Edge& sooner = next[kLookAhead / 2];
+      prefetch_ends(forest, {forest.parent<true>(sooner.a), forest.parent<true>(sooner.b), 0});
+    }
     const Edge edge{forest.find<true>(next->a), forest.find<true>(next->b), next->key};
     // A refusal now need not be one at the edge's turn, unless it holds for the lightest.
     const bool possible = rule.joins(forest.nodes[edge.a], forest.nodes[edge.b], lightest);
