@@ -86,14 +86,18 @@ std::span<T> radix_sort(std::span<T> items, T* spare, Key key) {
   }
 }
 
-/// Sorts by a 64-bit key whose halves have narrow ranges, such as a pair of labels.
+/// The same, with the result in `items`.
+template <class T, class Key>
+void radix_sort(std::vector<T>& items, Key key) {
+  std::vector<T> spare(items.size());
+  if (radix_sort(std::span(items), spare.data(), key).data() != items.data()) items.swap(spare);
+}
+
+/// Sorts by a 64-bit key, in the fewest passes where its halves have narrow ranges.
 template <class T, class Key>
 void sort_by_halves(std::vector<T>& items, Key key) {
-  std::vector<T> spare(items.size());
-  for (const int shift : {0, 32}) {
-    const auto half = [&](const T& item) { return u32(key(item) >> shift); };
-    if (radix_sort(std::span(items), spare.data(), half).data() != items.data()) items.swap(spare);
-  }
+  for (const int shift : {0, 32})
+    radix_sort(items, [&](const T& item) { return u32(key(item) >> shift); });
 }
 
 }  // namespace felzen

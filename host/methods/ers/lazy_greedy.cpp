@@ -1,5 +1,6 @@
 #include "host/methods/ers/lazy_greedy.hpp"
 
+#include <functional>
 #include <utility>
 
 #include "cuda/stages/radix_sort.hpp"
@@ -65,11 +66,8 @@ std::span<const u64> LazyGreedy::open(u32 bucket) {
     else
       defer(key, edges[i]);
   }
-  spare_.resize(keys_.size());
-  const std::span<u64> by_hash =
-      radix_sort(std::span(keys_), spare_.data(), [](u64 key) { return ~u32(key); });
-  return radix_sort(by_hash, by_hash.data() == keys_.data() ? spare_.data() : keys_.data(),
-                    [](u64 key) { return ~u32(key >> 32); });
+  sort_by_halves(keys_, std::bit_not{});
+  return keys_;
 }
 
 // Returns how many edges it chose.

@@ -43,7 +43,6 @@ class LazyGreedy {
   std::vector<std::vector<u32>> buckets_;
   std::priority_queue<u64> fallen_;
   std::vector<u64> keys_;
-  std::vector<u64> spare_;
 };
 
 }  // namespace felzen::ers

@@ -1,7 +1,6 @@
 #include "host/methods/merging/distance.hpp"
 
 #include <cmath>
-#include <functional>
 #include <numeric>
 
 #include "cuda/stages/radix_sort.hpp"
@@ -79,14 +78,14 @@ std::vector<i32> merge_by_distance(const RegionGraph& graph, ColourSums sums, do
                                    u32 min_size) {
   const std::vector<float> distance = distances(graph, std::move(sums));
   const double threshold = automatic_threshold(distance, alpha);
-  std::vector<u64> order(distance.size());
-  for (u32 i = 0; i < order.size(); ++i) order[i] = u64{bit_cast<u32>(distance[i])} << 32 | i;
-  sort_by_halves(order, std::identity{});
+  std::vector<u32> order(distance.size());
+  std::iota(order.begin(), order.end(), 0);
+  radix_sort(order, [&](u32 i) { return bit_cast<u32>(distance[i]); });
   Groups groups(graph);
-  for (const u64 key : order) {
-    const Adjacency& border = graph.borders[u32(key)];
+  for (const u32 i : order) {
+    const Adjacency& border = graph.borders[i];
     // FH's size pass, in which every region counts as small below the threshold.
-    const SizeRule rule{distance[u32(key)] < threshold ? kNone : min_size};
+    const SizeRule rule{distance[i] < threshold ? kNone : min_size};
     groups.forest().visit(rule, border.a, border.b, 0);
   }
   return groups.roots();

@@ -113,7 +113,7 @@ std::vector<Link> chosen_pairs(const Rounds& rounds, double least) {
     else if (a_chooses && rounds.neighbours(link.b) >= kCrowd)
       suitors.push_back({link.b, link.a, link.steps});
   }
-  sort_by_halves(suitors, [](const Link& link) { return u64{link.a}; });
+  radix_sort(suitors, [](const Link& link) { return link.a; });
   for (auto first = suitors.begin(); first != suitors.end();) {
     const auto end = std::ranges::upper_bound(first, suitors.end(), first->a, {}, &Link::a);
     const auto unlucky = std::ranges::next(first, rounds.neighbours(first->a) / kCrowd, end);
