@@ -1,6 +1,6 @@
 #include "host/io/file_error.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <system_error>

@@ -1,6 +1,6 @@
 #include "host/io/markers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <felzen/error.hpp>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "host/io/module.hpp"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <felzen/error.hpp>
 
 namespace felzen::io {

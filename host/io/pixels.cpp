@@ -1,6 +1,6 @@
 #include "host/io/pixels.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <felzen/error.hpp>
 #include <felzen/limits.hpp>
 

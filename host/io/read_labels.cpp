@@ -1,6 +1,6 @@
 #include "host/io/read_labels.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 

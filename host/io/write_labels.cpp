@@ -1,6 +1,6 @@
 #include "host/io/write_labels.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <span>

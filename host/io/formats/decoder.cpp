@@ -1,6 +1,6 @@
 #include "host/io/formats/decoder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace felzen::io {
 

@@ -1,6 +1,6 @@
 // Writes PNG without libpng, which is slow at choosing filters and compressing.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <libdeflate.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 // Which directory of a TIFF file to read, and what its samples mean.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

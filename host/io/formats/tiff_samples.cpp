@@ -1,6 +1,6 @@
 #include "host/io/formats/tiff_samples.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>
