@@ -13,6 +13,12 @@ if(FELZEN_TESTS)
   target_link_libraries(felzen_core_bench felzen_comparison felzen_test_support)
 endif()
 
+if(FELZEN_BENCHMARKS AND FELZEN_TESTS)
+  find_package(fmt REQUIRED)
+  add_executable(felzen_flood_work flood_work.cpp)
+  target_link_libraries(felzen_flood_work felzen_comparison felzen_host_flood felzen_io fmt::fmt)
+endif()
+
 if(FELZEN_BENCHMARKS)
   find_package(benchmark REQUIRED)
   add_executable(felzen_micro contents.cpp micro.cpp ../tests/support/inputs.cpp)

@@ -31,6 +31,14 @@ struct GraphJob {
   const u32* sizes = nullptr;  ///< What each node counts as, from 1. Null for all 1.
 };
 
+/// What a GPU does with a rare graph on which flooding's rounds stop making progress. Only the host
+/// can start the hybrid finish, and it learns of a stall only by waiting.
+enum class OnStall {
+  keep_flooding,  ///< Exact and with no wait, but slow on such graphs.
+  give_up,        ///< Leaves wrong labels, and sets `gave_up`. Then run again with `hand_over`.
+  hand_over,      ///< Waits after each pass, and finishes a stalled one by sorting and sweeping.
+};
+
 /// Felzenszwalb-Huttenlocher segmentation on one device, with its workspace.
 class Engine {
  public:
@@ -38,6 +46,11 @@ class Engine {
   virtual void run(const ImageJob& job, const Options& options) = 0;
   virtual void run(const GraphJob& job, const Options& options) = 0;
   virtual std::size_t workspace_bytes() const = 0;
+
+  /// For the jobs that follow.
+  virtual void on_stall(OnStall /*policy*/) {}
+  /// After a wait: whether a job has given up since `on_stall`.
+  virtual bool gave_up() const { return false; }
 };
 
 }  // namespace felzen

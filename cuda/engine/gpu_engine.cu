@@ -1,7 +1,7 @@
 #include "cuda/engine/gpu_engine.hpp"
 
 #include <algorithm>
-#include <optional>
+#include <utility>
 #include <vector>
 
 #include "cuda/engine/gaussian.hpp"
@@ -10,6 +10,8 @@
 #include "cuda/engine/weights.hpp"
 #include "cuda/executor/launch.cuh"
 #include "cuda/flood/device_team.cuh"
+#include "cuda/flood/pass.hpp"
+#include "cuda/stages/scan.hpp"
 
 namespace felzen {
 namespace {
@@ -17,31 +19,29 @@ namespace {
 using flood::Capacity;
 using flood::DeviceTeam;
 
-// `job.pass` names this pass, and stays in `remainder` if the pass does not finish.
 template <class Rule>
 __global__ __launch_bounds__(DeviceTeam::kThreads) void flood_pass(
-    const __grid_constant__ Remainder job, const __grid_constant__ flood::State state, Rule rule,
-    flood::Schedule schedule, Remainder* remainder) {
-  DeviceTeam team;
-  const bool finished = flood::Pass<Rule, DeviceTeam>(team, job.graph, state, rule, schedule).run();
-  team.once([&] {
-    if (finished)
-      remainder->pass = Remainder::Pass::finished;
-    else
-      *remainder = job;
-  });
+    const __grid_constant__ flood::Graph graph, const __grid_constant__ flood::State state,
+    Rule rule, flood::Schedule schedule, flood::PhaseProfile* profile, bool* stalled) {
+  DeviceTeam team(profile);
+  if (!flood::Pass<Rule, DeviceTeam>(team, graph, state, rule, schedule).run())
+    team.once([&] { *stalled = true; });
 }
 
 class GpuEngine final : public Engine {
  public:
-  GpuEngine(Executor& executor, const flood::Schedule& schedule)
-      : executor_(executor), schedule_(schedule), gaussian_(executor) {
-    int multiprocessors = 0;
-    check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount,
+  GpuEngine(Executor& executor, const flood::Schedule& schedule, flood::PhaseProfile* profile)
+      : executor_(executor), schedule_(schedule), profile_(profile), gaussian_(executor) {
+    check(cudaDeviceGetAttribute(&multiprocessors_, cudaDevAttrMultiProcessorCount,
                                  executor.device().index));
-    // The launch bounds guarantee that a block fits each, and more would slow the barriers.
-    most_blocks_ = std::max(1, multiprocessors / executor.gpu_sharers());
+    *stalled_.reserve(1) = false;
   }
+
+  void on_stall(OnStall policy) override {
+    policy_ = policy;
+    stalled_[0] = false;
+  }
+  bool gave_up() const override { return stalled_[0]; }
 
   void run(const ImageJob& job, const Options& options) override {
     flood::Graph graph{};
@@ -79,48 +79,52 @@ class GpuEngine final : public Engine {
  private:
   std::size_t carve(const void* base, Capacity capacity) {
     flood::Carver carver(base);
-    remainder_ = carver.take<Remainder>(1);
     weights_ = carver.take<u32>(capacity.nodes * kDirections);
-    state_ = flood::carve_state(carver, capacity, HandOver::scratch_bytes(capacity.edge_ids));
+    state_ = flood::carve_state(carver, capacity,
+                                scan_scratch_bytes(executor_, u32(capacity.nodes + 1)));
     return carver.end();
   }
 
   void reserve(Capacity needed) {
     const Capacity grown{std::max(needed.nodes, capacity_.nodes),
-                         std::max(needed.listed_edges, capacity_.listed_edges),
-                         std::max(needed.edge_ids, capacity_.edge_ids)};
+                         std::max(needed.side_bytes, capacity_.side_bytes),
+                         std::max(needed.buckets, capacity_.buckets)};
     if (grown == capacity_) return;
-    executor_.wait();
     capacity_ = {};  // So that a failure below leaves an empty workspace, not a broken one.
-    hand_over_.reset();
     carve(workspace_.reserve(carve(nullptr, grown)), grown);
-    executor_.fill_bytes(state_.buckets, 0, grown.nodes);
-    hand_over_.emplace(state_, grown.edge_ids, remainder_);
+    executor_.fill_bytes(state_.buckets, 0, grown.buckets);
     capacity_ = grown;
   }
 
   template <class Rule>
-  void run_pass(const char* name, const Remainder& job, Rule rule) {
+  void run_pass(const char* name, const flood::Graph& graph, Rule rule) {
     const Executor::Stage stage(executor_, name);
-    const u32 work = std::max(job.graph.nodes, job.graph.list_size);
-    const u32 blocks = std::min(most_blocks_, divide_up(work, DeviceTeam::kThreads));
-    launch(flood_pass<Rule>, {blocks, DeviceTeam::kThreads, true}, executor_.stream(), job, state_,
-           rule, schedule_, remainder_);
-    hand_over_->enqueue(executor_.stream());  // NOLINT(bugprone-unchecked-optional-access)
+    // The launch bounds guarantee that a block fits each, and more would slow the barriers.
+    const auto share = u32(std::max(1, multiprocessors_ / executor_.gpu_sharers()));
+    const u32 work = std::max(graph.nodes, graph.list_size);
+    const u32 blocks = std::min(share, divide_up(work, DeviceTeam::kThreads));
+    flood::Schedule schedule = schedule_;
+    if (policy_ == OnStall::keep_flooding) schedule.patience = kNone;
+    launch(flood_pass<Rule>, {blocks, DeviceTeam::kThreads, true}, executor_.stream(), graph,
+           state_, rule, schedule, profile_, stalled_.data());
+    if (policy_ != OnStall::hand_over) return;
+    executor_.wait();
+    if (std::exchange(stalled_[0], false)) hand_over(executor_, graph, state_, rule);
   }
 
   void segment(const flood::Graph& graph, float k, int min_size, const LabelOutputs& outputs) {
-    const MainRule main_rule{k};
-    const SizeRule size_rule{u32(min_size)};
-    run_pass("main pass", {Remainder::Pass::main, main_rule, size_rule, graph}, main_rule);
-    run_pass("size pass", {Remainder::Pass::size, main_rule, size_rule, graph}, size_rule);
+    run_pass("main pass", graph, MainRule{k});
+    run_pass("size pass", graph, SizeRule{u32(min_size)});
     const Executor::Stage stage(executor_, "numbering");
     enqueue_numbering(executor_, graph, state_, outputs);
   }
 
   Executor& executor_;
   flood::Schedule schedule_;
-  u32 most_blocks_ = 1;
+  flood::PhaseProfile* profile_;
+  int multiprocessors_ = 0;
+  OnStall policy_ = OnStall::keep_flooding;
+  Buffer<bool> stalled_{Space::pinned};  // A kernel writes it in place, so it costs no copy.
   Gaussian gaussian_;
 
   std::vector<flood::Grid> grids_;
@@ -130,16 +134,15 @@ class GpuEngine final : public Engine {
 
   Buffer<u8> workspace_{Space::device};
   Capacity capacity_;
-  Remainder* remainder_ = nullptr;
   u32* weights_ = nullptr;
   flood::State state_{};
-  std::optional<HandOver> hand_over_;
 };
 
 }  // namespace
 
-std::unique_ptr<Engine> make_gpu_engine(Executor& executor, const flood::Schedule& schedule) {
-  return std::make_unique<GpuEngine>(executor, schedule);
+std::unique_ptr<Engine> make_gpu_engine(Executor& executor, const flood::Schedule& schedule,
+                                        flood::PhaseProfile* profile) {
+  return std::make_unique<GpuEngine>(executor, schedule, profile);
 }
 
 }  // namespace felzen

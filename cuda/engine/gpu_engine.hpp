@@ -4,10 +4,12 @@
 
 #include "cuda/engine/engine.hpp"
 #include "cuda/flood/state.hpp"
+#include "cuda/flood/team.hpp"
 
 namespace felzen {
 
-/// Flooding on the executor's GPU. A job is queued whole, with no wait for the device.
-std::unique_ptr<Engine> make_gpu_engine(Executor& executor, const flood::Schedule& schedule = {});
+/// Flooding on the executor's GPU. `profile` is null, or in that GPU's memory.
+std::unique_ptr<Engine> make_gpu_engine(Executor& executor, const flood::Schedule& schedule = {},
+                                        flood::PhaseProfile* profile = nullptr);
 
 }  // namespace felzen

@@ -34,7 +34,7 @@ struct WriteLabels : FirstAppearance {
 
 void enqueue_numbering(Executor& executor, const flood::Graph& graph, const flood::State& state,
                        const LabelOutputs& outputs) {
-  const FirstAppearance arrays{state.label, state.link, state.tree};
+  const FirstAppearance arrays{state.label, state.link, state.candidates};
   rank_sets(executor, arrays, graph.nodes, graph.nodes, RootOf{state.forest(), state.label},
             {state.scratch, state.scratch_bytes});
   for_each(executor, graph.nodes, WriteLabels{arrays, graph, outputs});

@@ -4,6 +4,8 @@
 #include <memory>
 #include <type_traits>
 
+#include <felzen/error.hpp>
+
 namespace felzen {
 
 enum class Space {
@@ -28,11 +30,7 @@ class Buffer {
 
   /// Makes room for `count` items. Growing discards the contents.
   T* reserve(std::size_t count) {
-    if (count * sizeof(T) > bytes()) {
-      memory_.reset();  // First, so that the old and the new need not fit together.
-      memory_ = allocate(space_, count * sizeof(T));
-      bytes_ = count * sizeof(T);
-    }
+    if (count * sizeof(T) > bytes()) grow(count * sizeof(T));
     return data();
   }
 
@@ -41,6 +39,17 @@ class Buffer {
   std::size_t bytes() const { return memory_ ? bytes_ : 0; }
 
  private:
+  // Freeing a GPU's memory waits for the whole device, so those buffers grow by half at least.
+  void grow(std::size_t needed) {
+    const std::size_t roomy = space_ == Space::host ? 0 : bytes() + bytes() / 2;
+    memory_.reset();  // First, so that the old and the new need not fit together.
+    try {
+      if (roomy > needed) memory_ = allocate(space_, bytes_ = roomy);
+    } catch (const OutOfMemory&) {  // NOLINT(bugprone-empty-catch): the exact size may still fit.
+    }
+    if (!memory_) memory_ = allocate(space_, bytes_ = needed);
+  }
+
   Space space_;
   std::shared_ptr<void> memory_;
   std::size_t bytes_ = 0;

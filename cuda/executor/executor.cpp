@@ -8,18 +8,9 @@
 #include <felzen/error.hpp>
 
 namespace felzen {
-namespace {
-
-Device resolve(Device device) {
-  if (device.kind != Device::Kind::automatic) return device;
-  const std::vector<GpuInfo> gpus = list_gpus();
-  return gpus.empty() ? Device::cpu() : Device::cuda(gpus.front().index);
-}
-
-}  // namespace
 
 Executor::Executor(const Placement& placement)
-    : device_(resolve(placement.device)),
+    : device_(choose_devices(placement).front()),
       gpu_sharers_(placement.gpu_sharers),
       pool_(placement.cpu_threads()) {
   if (placement.threads < 0) throw InvalidInput("threads must not be negative");

@@ -28,6 +28,7 @@ class Executor {
   /// Whether a functor may run on several threads at once.
   bool concurrent() const { return on_gpu() || pool_.threads() > 1; }
   int gpu_sharers() const { return gpu_sharers_; }
+  void set_gpu_sharers(int sharers) { gpu_sharers_ = sharers; }
   Memory memory() const { return on_gpu() ? Memory::device : Memory::host; }
   /// Where this executor's stages keep their data.
   Space space() const { return on_gpu() ? Space::device : Space::host; }
@@ -69,6 +70,8 @@ class Executor {
   void wait();
   /// Throws `InvalidInput` unless data in `memory` at `address` can be used or copied from here.
   void check_address(const void* address, Memory memory, const char* what);
+  /// Whether the host alone can use that address, so that a GPU needs it staged.
+  bool is_pageable(const void* address) { return on_gpu() && !queue_->reaches(address); }
   /// Between any two kinds of memory.
   template <class T>
   void copy(T* to, const T* from, std::size_t count) {
@@ -78,7 +81,7 @@ class Executor {
   void fill_bytes(T* to, int byte, std::size_t count) {
     fill(to, byte, count * sizeof(T));
   }
-  /// Puts a small host table into `buffer` without blocking. The table may change on return.
+  /// Puts a host table into `buffer` without blocking. The table may change on return.
   template <class T>
   T* send(Buffer<T>& buffer, const std::vector<T>& table) {
     send(buffer.reserve(table.size()), table.data(), table.size() * sizeof(T));

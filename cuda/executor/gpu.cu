@@ -4,17 +4,17 @@
 #include <nvtx3/nvToolsExt.h>
 
 #include <algorithm>
-#include <atomic>
-#include <cstring>
+#include <optional>
 #include <string>
 
+#include "cuda/executor/context.hpp"
 #include "cuda/executor/launch.cuh"
-#include "cuda/portable/config.hpp"
+#include "cuda/executor/outbox.hpp"
 
 namespace felzen {
 namespace {
 
-constexpr int kOldestComputeCapability = 75;
+constexpr int kOldestComputeCapability = std::max(750, std::min({__CUDA_ARCH_LIST__})) / 10;
 
 std::string mebibytes(std::size_t bytes) {
   return std::to_string(divide_up(bytes, std::size_t{1} << 20)) + " MiB";
@@ -28,77 +28,58 @@ int compute_capability(int index) {
   return 10 * major + minor;
 }
 
-// Selecting a GPU takes a context on it, with hundreds of megabytes. A thread that has none would
-// be given GPU 0, which on a shared server may be somebody else's.
-bool thread_has_context() {
-  using GetContext = int (*)(void**);
-  static const auto get_context = [] {
-    void* function = nullptr;
-    cudaGetDriverEntryPointByVersion("cuCtxGetCurrent", &function, 12000, cudaEnableDefault,
-                                     nullptr);
-    return reinterpret_cast<GetContext>(function);
-  }();
-  void* context = nullptr;
-  return get_context && get_context(&context) == 0 && context;
-}
+__global__ void probe() {}
 
-std::atomic<int> last_opened_gpu = 0;
-
-void select_a_gpu_in_use() {
-  if (!thread_has_context()) cudaSetDevice(last_opened_gpu);
-}
-
-// Kernel arguments are copied at launch, which makes them the one way to send host bytes that
-// neither blocks nor needs a pinned buffer to outlive the call.
-struct Parcel {
-  static constexpr unsigned kCapacity = 4000;
-  unsigned bytes;
-  u8 content[kCapacity];
-};
-
-__global__ void deliver(const __grid_constant__ Parcel parcel, u8* to) {
-  for (unsigned i = threadIdx.x; i < parcel.bytes; i += blockDim.x) to[i] = parcel.content[i];
+// Machine code suits few GPUs, and the driver may be too old to compile the PTX. Only it can tell.
+void check_for_code(int index) {
+  cudaFuncAttributes attributes{};
+  const cudaError_t status = cudaFuncGetAttributes(&attributes, probe);
+  if (status == cudaSuccess) return;
+  cudaGetLastError();
+  const std::string architecture = std::to_string(compute_capability(index));
+  throw DeviceError("this build of felzen cannot run on cuda:" + std::to_string(index) + " (" +
+                    cudaGetErrorString(status) + "); build it with CUDAARCHS=" + architecture +
+                    " and a toolkit that the driver supports");
 }
 
 class CudaQueue final : public GpuQueue {
  public:
-  explicit CudaQueue(int index) : index_(index) {
-    make_current();
-    const cudaError_t status = cudaEventCreateWithFlags(&done_, cudaEventDisableTiming);
-    restore_current();
-    check(status);
+  explicit CudaQueue(int index) : index_(index), context_(primary_context(index)) {
+    const CurrentContext current(context_);
+    check_for_code(index);
+    check(cudaEventCreateWithFlags(&done_, cudaEventDisableTiming));
   }
 
   ~CudaQueue() override {
+    const CurrentContext current(context_);
     cudaEventDestroy(done_);
     if (own_stream_) cudaStreamDestroy(own_stream_);
   }
 
   void begin(Stream stream) override {
-    make_current();
+    in_call_.emplace(context_);
     stream_ = native(stream);
+    if (!outbox_.empty() && cudaEventQuery(done_) == cudaSuccess) outbox_.recycle();
     const cudaError_t status = cudaStreamWaitEvent(stream_, done_, 0);
-    if (status != cudaSuccess) restore_current();
+    if (status != cudaSuccess) in_call_.reset();
     check(status);
-    open_ = true;
   }
 
   void end() noexcept override {
     cudaEventRecord(done_, stream_);
-    open_ = false;
-    restore_current();
+    in_call_.reset();
   }
 
   void wait() override {
-    check(open_ ? cudaStreamSynchronize(stream_) : cudaEventSynchronize(done_));
+    const CurrentContext current(context_);
+    check(in_call_ ? cudaStreamSynchronize(stream_) : cudaEventSynchronize(done_));
+    outbox_.recycle();
   }
 
   Stream own_stream() override {
     if (!own_stream_) {
-      make_current();
-      const cudaError_t status = cudaStreamCreateWithFlags(&own_stream_, cudaStreamNonBlocking);
-      restore_current();
-      check(status);
+      const CurrentContext current(context_);
+      check(cudaStreamCreateWithFlags(&own_stream_, cudaStreamNonBlocking));
     }
     return {own_stream_};
   }
@@ -115,12 +96,7 @@ class CudaQueue final : public GpuQueue {
   }
 
   void send(void* to, const void* from, std::size_t bytes) override {
-    Parcel parcel{};
-    for (std::size_t at = 0; at < bytes; at += Parcel::kCapacity) {
-      parcel.bytes = unsigned(std::min<std::size_t>(Parcel::kCapacity, bytes - at));
-      std::memcpy(parcel.content, static_cast<const u8*>(from) + at, parcel.bytes);
-      launch(deliver, {1, 128}, {stream_}, parcel, static_cast<u8*>(to) + at);
-    }
+    outbox_.send({stream_}, to, from, bytes);
   }
 
   void fill(void* to, int byte, std::size_t bytes) override {
@@ -128,19 +104,10 @@ class CudaQueue final : public GpuQueue {
   }
 
  private:
-  void make_current() {
-    previous_index_ = index_;
-    if (thread_has_context()) check(cudaGetDevice(&previous_index_));
-    check(cudaSetDevice(index_));
-  }
-
-  void restore_current() const noexcept {
-    if (previous_index_ != index_) cudaSetDevice(previous_index_);
-  }
-
   int index_;
-  int previous_index_ = 0;
-  bool open_ = false;
+  void* context_;
+  std::optional<CurrentContext> in_call_;
+  Outbox outbox_;
   cudaStream_t stream_ = nullptr;
   cudaStream_t own_stream_ = nullptr;
   cudaEvent_t done_ = nullptr;
@@ -178,13 +145,13 @@ std::unique_ptr<GpuQueue> GpuQueue::open(int index) {
   if (index < 0 || index >= count)
     throw DeviceError("no GPU " + name + ": " + std::to_string(count) + " visible");
   if (compute_capability(index) < kOldestComputeCapability)
-    throw DeviceError(name + " is too old: felzen needs compute capability 7.5");
-  last_opened_gpu = index;
+    throw DeviceError(name + " is too old: this build of felzen needs sm_" +
+                      std::to_string(kOldestComputeCapability) + " or later");
   return std::make_unique<CudaQueue>(index);
 }
 
 void* allocate_for_gpu(std::size_t bytes, bool pinned) {
-  select_a_gpu_in_use();
+  const CurrentContext current(some_context());
   void* memory = nullptr;
   const cudaError_t status =
       pinned ? cudaHostAlloc(&memory, bytes, cudaHostAllocPortable) : cudaMalloc(&memory, bytes);
@@ -205,7 +172,7 @@ void* allocate_for_gpu(std::size_t bytes, bool pinned) {
 
 // Both calls wait for work that is still using the memory.
 void free_for_gpu(void* memory, bool pinned) noexcept {
-  select_a_gpu_in_use();
+  const CurrentContext current(some_context());
   if (pinned)
     cudaFreeHost(memory);
   else

@@ -13,17 +13,20 @@ namespace felzen {
 void* allocate_for_gpu(std::size_t bytes, bool pinned);
 void free_for_gpu(void* memory, bool pinned) noexcept;
 
+/// Whether this process, by whichever library, has a context on that GPU. Asking is quick.
+bool gpu_has_started(int index);
+
 /// One client's ordered work on one GPU.
 class GpuQueue {
  public:
-  /// Throws `DeviceError` when there is no such GPU.
+  /// Throws `DeviceError` when there is no such GPU, or this build cannot run on it.
   static std::unique_ptr<GpuQueue> open(int index);
   virtual ~GpuQueue() = default;
 
   /// Makes the GPU current and orders `stream` after this queue's earlier work, which may still
   /// be using the client's buffers on another stream.
   virtual void begin(Stream stream) = 0;
-  /// Marks the end of the work, and restores the thread's current GPU, if it had one.
+  /// Marks the end of the work, and gives the thread back its current GPU, or none if it had none.
   virtual void end() noexcept = 0;
   /// Blocks until all work so far is done.
   virtual void wait() = 0;
@@ -33,7 +36,7 @@ class GpuQueue {
   /// Whether kernels on this GPU may read the address. A wrong one would end the CUDA context.
   virtual bool reaches(const void* address) = 0;
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
-  /// Copies a small host table without blocking. `from` may be reused on return.
+  /// Copies a host table without blocking. `from` may be reused on return.
   virtual void send(void* to, const void* from, std::size_t bytes) = 0;
   virtual void fill(void* to, int byte, std::size_t bytes) = 0;
 };

@@ -1,11 +1,12 @@
-// The Team (see pass.hpp) of a cooperative kernel: all of flooding's barriers, warp collectives
+// The Team (see team.hpp) of a cooperative kernel: all of flooding's barriers, warp collectives
 // and shared memory.
 #pragma once
 
 #include <cooperative_groups.h>
 #include <cuda_runtime.h>
 
-#include "cuda/flood/pass.hpp"
+#include "cuda/flood/graph.hpp"
+#include "cuda/flood/team.hpp"
 
 namespace felzen::flood {
 
@@ -14,19 +15,32 @@ class DeviceTeam {
   static constexpr u32 kThreads = kTilePixels;
   static constexpr u32 kLanes = 32;
 
-  __device__ DeviceTeam() : blocks_(gridDim.x) {}
+  /// `profile` may be null.
+  __device__ explicit DeviceTeam(PhaseProfile* profile) : blocks_(gridDim.x), profile_(profile) {
+    if (profile) once([&] { profile->last_tick = clock64(); });
+  }
 
-  __device__ void sync() const {
+  __device__ void sync(Phase phase) const {
     if (blocks_ == 1)
       __syncthreads();
     else
       cooperative_groups::this_grid().sync();
+    if (!profile_) return;
+    once([&] {
+      const i64 now = clock64();
+      profile_->ticks[int(phase)] += now - profile_->last_tick;
+      profile_->grid_barriers[int(phase)] += blocks_ > 1;
+      profile_->last_tick = now;
+    });
   }
 
+  /// Other blocks advance on their own, since a cooperative launch keeps all of them resident.
+  __device__ static void catch_up() { __syncthreads(); }
+
   /// Late rounds are bound by barriers, and one block's barrier is far cheaper than the grid's.
-  __device__ bool narrow_to(u32 work) {
-    if (blocks_ == 1 || work > 2 * kThreads) return true;
-    sync();  // The others must have read the counters before the first block runs ahead.
+  __device__ bool narrow() {
+    if (blocks_ == 1) return true;
+    sync(Phase::narrow);  // The others must have read the counters before this block runs ahead.
     blocks_ = 1;
     return blockIdx.x == 0;
   }
@@ -65,8 +79,8 @@ class DeviceTeam {
     }
   }
 
-  template <class F>
-  __device__ void select(u32 count, u32* out, u32* out_count, F f) const {
+  template <class List, class F>
+  __device__ void select(u32 count, List out, u32* out_count, F f) const {
     for (u32 base = first_of_block(); base < count; base += stride()) {
       const u32 i = base + threadIdx.x;
       const u32 value = i < count ? f(i) : kNone;
@@ -77,13 +91,13 @@ class DeviceTeam {
 
   template <int kPer, class Produce, class Kept>
   __device__ void gather(u32 groups, EdgeList list, Produce produce, Kept kept) const {
-    PairTable& table = pair_table();
+    LightestByPair& table = pair_table();
     for (u32 group = blockIdx.x; group < groups; group += blocks_) {
       Edge edges[kPer];
       u32 slots[kPer];
       FELZEN_UNROLL
       for (int j = 0; j < kPer; ++j) edges[j] = produce(group, threadIdx.x, j);
-      for (u32 i = threadIdx.x; i < kSlots; i += kThreads) table.pair[i] = table.key[i] = kNoKey;
+      for (u32 i = threadIdx.x; i < LightestByPair::kSlots; i += kThreads) table.clear(i);
       __syncthreads();
       FELZEN_UNROLL
       for (int j = 0; j < kPer; ++j) slots[j] = table.enter(edges[j]);
@@ -91,7 +105,7 @@ class DeviceTeam {
       u32 own = 0;
       FELZEN_UNROLL
       for (int j = 0; j < kPer; ++j) {
-        if (slots[j] != kNone && table.key[slots[j]] != edges[j].key) edges[j].key = kNoKey;
+        if (!table.keeps(edges[j], slots[j])) edges[j].key = kNoKey;
         own += edges[j].key != kNoKey;
       }
       u32 place = reserve(own, list.count);
@@ -136,34 +150,11 @@ class DeviceTeam {
  private:
   static constexpr u32 kAllLanes = ~0u;
   static constexpr u32 kWarps = kThreads / kLanes;
-  static constexpr u32 kSlots = 2048;  // 32 KiB, which every GPU gives a block unasked.
   static_assert(kWarps == kLanes, "one warp scans the totals of all");
 
-  /// The lightest key of each pair of components in a block's edges.
-  struct PairTable {
-    u64 pair[kSlots];
-    EdgeKey key[kSlots];
-
-    /// Returns the edge's slot, or `kNone` if it finds none nearby: a duplicate is harmless.
-    __device__ u32 enter(const Edge& edge) {
-      constexpr u32 kProbes = 6;
-      if (edge.key == kNoKey) return kNone;
-      const u64 own = unordered_pair(edge.a, edge.b);
-      const u32 home = hash(own) >> 16;
-      for (u32 probe = 0; probe < kProbes; ++probe) {
-        const u32 slot = (home + probe) % kSlots;
-        const u64 seen = atomic::compare_swap(pair + slot, kNoKey, own);
-        if (seen != kNoKey && seen != own) continue;
-        atomicMin(key + slot, edge.key);
-        return slot;
-      }
-      return kNone;
-    }
-  };
-
   // Not in `gather`, whose every instantiation would get its own.
-  __device__ static PairTable& pair_table() {
-    __shared__ PairTable table;
+  __device__ static LightestByPair& pair_table() {
+    __shared__ LightestByPair table;
     return table;
   }
 
@@ -191,6 +182,7 @@ class DeviceTeam {
   __device__ u32 stride() const { return blocks_ * kThreads; }
 
   u32 blocks_;
+  PhaseProfile* profile_;
 };
 
 }  // namespace felzen::flood

@@ -1,6 +1,8 @@
 // Relaxed atomics for the host and the device. Phases are ordered by barriers, never by these.
 #pragma once
 
+#include <sched.h>
+
 #include "cuda/portable/config.hpp"
 
 // NOLINTBEGIN(readability-non-const-parameter): the builtins write through their pointers.
@@ -13,6 +15,27 @@ FELZEN_HD T load(const T* cell) {
 #else
   return __atomic_load_n(cell, __ATOMIC_RELAXED);
 #endif
+}
+
+/// In one piece, but perhaps as old as the last barrier: a GPU may answer from its nearest cache.
+FELZEN_HD u64 load_cached(const u64* cell) {
+#ifdef __CUDA_ARCH__
+  return __ldca(cell);
+#else
+  return load(cell);
+#endif
+}
+
+/// Waits until another thread, which must be sure to get there, has replaced `pending`.
+template <class T>
+FELZEN_HD T load_unless(const T* cell, T pending) {
+  T value = load(cell);
+  for (; value == pending; value = load(cell)) {
+#ifndef __CUDA_ARCH__
+    sched_yield();
+#endif
+  }
+  return value;
 }
 
 template <class T>

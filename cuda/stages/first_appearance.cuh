@@ -25,7 +25,9 @@ struct FindFirstItems : FirstAppearance {
   FELZEN_HD void operator()(std::size_t item) const {
     const u32 own = set_of(u32(item));
     set[item] = own;
-    if (own != kNone) atomic::lower(first + own, u32(item));
+    // Only the start of a run can be first, so a large set's items do not queue on one address.
+    if (own != kNone && (item == 0 || set_of(u32(item - 1)) != own))
+      atomic::lower(first + own, u32(item));
   }
 };
 

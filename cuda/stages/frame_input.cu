@@ -1,6 +1,7 @@
 #include "cuda/stages/frame_input.hpp"
 
 #include <cmath>
+#include <cstring>
 #include <utility>
 
 #include <felzen/error.hpp>
@@ -93,7 +94,7 @@ struct HoldStill {
 
 }  // namespace
 
-void FrameInput::copy(const ImageView& frame, OwnedFrame& owned) {
+bool FrameInput::copy(const ImageView& frame, OwnedFrame& owned) {
   validate(frame);
   const Strides packed = frame.packed_strides();
   const Strides given = frame.actual_strides();
@@ -106,8 +107,13 @@ void FrameInput::copy(const ImageView& frame, OwnedFrame& owned) {
   if (!frame.mask.data && given.row == packed.row && given.pixel == packed.pixel &&
       given.channel == packed.channel) {
     executor_.check_address(frame.data, frame.memory, "frame");
-    executor_.copy(pixels, static_cast<const u8*>(frame.data), bytes);
-    return;
+    // CUDA would stage pageable memory too, but does not promise to be done on return. Work on a
+    // stream of the caller's could still write the frame.
+    const bool staged = !executor_.stream().handle && executor_.is_pageable(frame.data);
+    const void* const from =
+        staged ? std::memcpy(owned.staged.reserve(bytes), frame.data, bytes) : frame.data;
+    executor_.copy(pixels, static_cast<const u8*>(from), bytes);
+    return staged;
   }
   const Source& source = staging_.stage(frame);
   visit_sample_type(frame.type, [&](auto zero) {
@@ -116,10 +122,11 @@ void FrameInput::copy(const ImageView& frame, OwnedFrame& owned) {
                   Repack<T>{source.data, source.strides, frame.width, frame.channels,
                             reinterpret_cast<T*>(pixels)});
   });
-  if (!source.mask) return;
+  if (!source.mask) return false;
   owned.view.mask = {owned.mask.reserve(frame.pixels())};
   for_each_span(executor_, frame.width, frame.height, 1,
                 Repack<u8>{source.mask, source.mask_strides, frame.width, 1, owned.mask.data()});
+  return false;
 }
 
 void FrameInput::convert(const Nv12View& frame, OwnedFrame& owned) {

@@ -13,6 +13,7 @@ struct OwnedFrame {
 
   Buffer<u8> pixels;
   Buffer<u8> mask;
+  Buffer<u8> staged{Space::pinned};
   ImageView view;
 };
 
@@ -21,7 +22,8 @@ class FrameInput {
   explicit FrameInput(Executor& executor)
       : executor_(executor), staging_(executor), history_(executor.space()) {}
 
-  void copy(const ImageView& frame, OwnedFrame& owned);
+  /// Returns whether the work that it queued is done with the caller's memory.
+  bool copy(const ImageView& frame, OwnedFrame& owned);
   void convert(const Nv12View& frame, OwnedFrame& owned);
 
   /// See `VideoOptions::smoothing`. `range` gives the levels.

@@ -129,7 +129,7 @@ void ImageStaging::upload(std::span<const ImageView> images) {
     }
   };
   const auto needs_packing = [&](const Block& block) {
-    constexpr std::size_t kSmall = std::size_t{64} << 10;
+    constexpr std::size_t kSmall = std::size_t{1} << 20;
     return block.extent() > block.payload() + block.payload() / 2 ||
            (images.size() > 1 && block.payload() < kSmall);
   };

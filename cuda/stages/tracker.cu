@@ -1,10 +1,13 @@
 #include "cuda/stages/tracker.hpp"
 
 #include <algorithm>
-#include <limits>
+#include <bit>
+#include <utility>
 
+#include "cuda/stages/id_supply.hpp"
 #include "cuda/stages/pair_counter.cuh"
 #include "cuda/stages/region_walks.cuh"
+#include "cuda/stages/scan.hpp"
 
 namespace felzen {
 namespace {
@@ -13,6 +16,25 @@ namespace {
 FELZEN_HD u32 segment_of(i32 label, int start_label) {
   return label < 0 ? 0 : label - start_label + 1;
 }
+
+/// Whether the frame fits its tables. If not, the steps leave everything as it is.
+struct Fit {
+  const i32* segments;
+  u32 room;
+  const PairTable::Status* overlaps;
+
+  FELZEN_HD explicit operator bool() const {
+    return u32(*segments) <= room && !overlaps->overflowed;
+  }
+};
+
+/// What the host learns of a frame.
+struct Outcome {
+  bool fits;
+  u32 segments;
+  u32 fresh_ids;
+  PairTable::Status overlaps;
+};
 
 struct CountOverlaps {
   const u32* previous;
@@ -36,6 +58,7 @@ struct CountOverlaps {
 struct Match {
   enum class Step { measure, claim, contest, inherit };
   Step step;
+  Fit fit;
   const PairSlot* overlaps;
   u64* old_area;
   u64* new_area;
@@ -44,6 +67,7 @@ struct Match {
   u32* predecessors;
 
   FELZEN_HD void operator()(std::size_t i) const {
+    if (i >= fit.overlaps->pairs || !fit) return;
     const PairSlot overlap = overlaps[i];
     const u32 before = overlap.first();
     const u32 now = overlap.second();
@@ -67,83 +91,164 @@ struct Match {
   }
 };
 
-struct Relabel {
-  i32* labels;
-  u32* previous;
-  const i32* ids;
-  int start_label;
+struct FlagNewSegments {
+  Fit fit;
+  const u32* predecessors;
+  u32* flags;
 
   FELZEN_HD void operator()(std::size_t i) const {
-    previous[i] = segment_of(labels[i], start_label);
-    if (previous[i]) labels[i] = ids[previous[i] - 1];
+    flags[i] = i < u32(*fit.segments) && predecessors[i] == kNone;
   }
+};
+
+struct AssignIds {
+  Fit fit;
+  const u32* predecessors;
+  const u32* new_before;
+  const i32* old_ids;
+  const i32* fresh_ids;
+  i32* ids;
+  i32* host_ids;
+  Outcome* outcome;
+
+  FELZEN_HD void operator()(std::size_t i) const {
+    const auto segments = u32(*fit.segments);
+    if (i == 0) *outcome = {bool(fit), segments, new_before[fit.room], *fit.overlaps};
+    if (i >= segments || !fit) return;
+    const u32 predecessor = predecessors[i];
+    ids[i] = host_ids[i] = predecessor == kNone ? fresh_ids[new_before[i]] : old_ids[predecessor];
+  }
+};
+
+struct Relabel {
+  Fit fit;
+  LabelTarget frame;
+  int width;
+  u32* segments;
+  const i32* ids;
+
+  FELZEN_HD void operator()(int y, int begin, int end) const {
+    if (!fit) return;
+    const Relabel local = *this;
+    for (std::size_t i = std::size_t(y) * width + begin; begin < end; ++begin, ++i) {
+      const u32 segment = segment_of(local.frame.labels[i], local.frame.start_label);
+      local.segments[i] = segment;
+      if (segment) local.frame.labels[i] = local.ids[segment - 1];
+    }
+  }
+};
+
+struct Remembered {
+  explicit Remembered(const Executor& executor)
+      : segments(executor.space()), ids(executor.space()), host_ids(executor.result_space()) {}
+
+  int width = 0;
+  int height = 0;
+  u32 count = 0;
+  Buffer<u32> segments;  ///< Of each pixel.
+  Buffer<i32> ids;
+  Buffer<i32> host_ids;
 };
 
 }  // namespace
 
-Tracker::Tracker(Executor& executor, i32 first_id)
-    : executor_(executor),
-      counter_(std::make_unique<PairCounter>(executor)),
-      previous_(executor.space()),
-      scores_(executor.space()),
-      predecessors_(executor.space()),
-      resident_ids_(executor.space()),
-      next_id_(first_id) {}
+class Tracker::Impl {
+ public:
+  Impl(const Executor& like, i32 first_id)
+      : space_(like.space()),
+        supply_(first_id),
+        last_(like),
+        next_(like),
+        outcome_(like.result_space()) {}
 
+  void enqueue(Executor& executor, const LabelTarget& frame, int width, int height) {
+    const u32 expected =
+        executor.on_gpu() ? lesser(2 * segments_, u32(width) * height) : *frame.count;
+    const Fit fit{frame.count, std::max({expected, last_.count, kLeastRoom}), status_.reserve(2)};
+    const u32 places = fit.room + 1;
+    executor.fill_bytes(status_.data(), 0, 2);
+    executor.fill_bytes(predecessors_.reserve(std::bit_ceil(places)), 0xff, places);
+    if (width == last_.width && height == last_.height) find_predecessors(executor, frame, fit);
+
+    u32* const new_before = new_before_.reserve(std::bit_ceil(places));
+    for_each(executor, places, FlagNewSegments{fit, predecessors_.data(), new_before});
+    const std::size_t scratch = scan_scratch_bytes(executor, places);
+    exclusive_scan(executor, new_before, places, {scan_scratch_.reserve(scratch), scratch});
+    const i32* const fresh =
+        executor.send(fresh_ids_, supply_.peek(fit.room, {last_.host_ids.data(), last_.count}));
+    for_each(executor, places,
+             AssignIds{fit, predecessors_.data(), new_before, last_.ids.data(), fresh,
+                       next_.ids.reserve(std::bit_ceil(places)),
+                       next_.host_ids.reserve(std::bit_ceil(places)), outcome_.reserve(1)});
+    for_each_span(executor, width, height, 1,
+                  Relabel{fit, frame, width, next_.segments.reserve(std::size_t(width) * height),
+                          next_.ids.data()});
+    next_.width = width;
+    next_.height = height;
+  }
+
+  bool commit() {
+    const Outcome outcome = outcome_[0];
+    segments_ = outcome.segments;
+    const u64 pairs = std::max(outcome.overlaps.pairs, 2 * u64{outcome.segments});
+    table_slots_ = std::clamp<u64>(outcome.overlaps.overflowed ? 8 * table_slots_ : 4 * pairs,
+                                   4 * u64{kLeastRoom}, kNone);
+    if (!outcome.fits) return false;
+    supply_.take(outcome.fresh_ids);
+    next_.count = outcome.segments;
+    std::swap(last_, next_);
+    return true;
+  }
+
+ private:
+  static constexpr u32 kLeastRoom = 256;
+
+  void find_predecessors(Executor& executor, const LabelTarget& frame, Fit fit) {
+    PairTable table{slots_.reserve(std::bit_ceil(table_slots_)), table_slots_, status_.data(),
+                    executor.concurrent()};
+    executor.fill_bytes(table.slots, 0, table.capacity);
+    for_each_span(
+        executor, last_.width, last_.height, 16,
+        CountOverlaps{last_.segments.data(), frame.labels, last_.width, frame.start_label, table});
+    ++table.status;  // Listing counts the pairs again.
+    PairSlot* const overlaps = overlaps_.reserve(std::bit_ceil(table_slots_));
+    for_each(executor, table.capacity, PairCounter::ListUsed{table, overlaps});
+
+    const std::size_t places = fit.room + 1;
+    u64* const scores = scores_.reserve(std::bit_ceil(4 * places));
+    executor.fill_bytes(scores, 0, 4 * places);
+    using Step = Match::Step;
+    for (const Step step : {Step::measure, Step::claim, Step::contest, Step::inherit})
+      for_each(executor, executor.on_gpu() ? table.capacity : fit.overlaps->pairs,
+               Match{step, fit, overlaps, scores, scores + places, scores + 2 * places,
+                     scores + 3 * places, predecessors_.data()});
+  }
+
+  Space space_;
+  IdSupply supply_;
+  Remembered last_;
+  Remembered next_;
+  u32 segments_ = 8192;
+  u64 table_slots_ = 65536;
+  Buffer<Outcome> outcome_;
+  Buffer<PairTable::Status> status_{space_};
+  Buffer<PairSlot> slots_{space_};
+  Buffer<PairSlot> overlaps_{space_};
+  Buffer<u64> scores_{space_};
+  Buffer<u32> predecessors_{space_};
+  Buffer<u32> new_before_{space_};
+  Buffer<i32> fresh_ids_{space_};
+  Buffer<u8> scan_scratch_{space_};
+};
+
+Tracker::Tracker(const Executor& like, i32 first_id)
+    : impl_(std::make_unique<Impl>(like, first_id)) {}
 Tracker::~Tracker() = default;
 
-std::vector<u32> Tracker::find_predecessors(const i32* labels, int segments, int start_label) {
-  const std::span<const PairSlot> overlaps = counter_->count([&](PairTable table) {
-    for_each_span(executor_, width_, height_, 16,
-                  CountOverlaps{previous_.data(), labels, width_, start_label, table});
-  });
-  const std::size_t places = std::max<std::size_t>(ids_.size(), segments) + 1;
-  u64* const scores = scores_.reserve(std::bit_ceil(4 * places));
-  executor_.fill_bytes(scores, 0, 4 * places);
-  executor_.fill_bytes(predecessors_.reserve(std::bit_ceil(places)), 0xff, places);
-  using Step = Match::Step;
-  for (const Step step : {Step::measure, Step::claim, Step::contest, Step::inherit})
-    for_each(executor_, overlaps.size(),
-             Match{step, overlaps.data(), scores, scores + places, scores + 2 * places,
-                   scores + 3 * places, predecessors_.data()});
-  return executor_.fetch(predecessors_.data(), segments);
+void Tracker::enqueue(Executor& executor, const LabelTarget& frame, int width, int height) {
+  impl_->enqueue(executor, frame, width, height);
 }
 
-void Tracker::assign_ids(const std::vector<u32>& predecessors) {
-  const std::vector<i32> old_ids = std::move(ids_);
-  std::vector<i32> in_use;
-  const auto fresh_id = [&] {
-    for (;;) {
-      if (next_id_ == std::numeric_limits<i32>::max()) {
-        next_id_ = 1;
-        wrapped_ = true;
-      }
-      // After a wrap, a segment that has lasted may still hold the id.
-      if (wrapped_ && in_use.size() != old_ids.size()) {
-        in_use = old_ids;
-        std::ranges::sort(in_use);
-      }
-      if (!std::ranges::binary_search(in_use, next_id_++)) return next_id_ - 1;
-    }
-  };
-  ids_.clear();
-  for (const u32 predecessor : predecessors)
-    ids_.push_back(predecessor == kNone ? fresh_id() : old_ids[predecessor]);
-}
-
-// NOLINTNEXTLINE(readability-non-const-parameter): `Relabel` writes the labels.
-void Tracker::follow(i32* labels, int width, int height, int segments, int start_label) {
-  const bool comparable = width == width_ && height == height_;
-  assign_ids(comparable ? find_predecessors(labels, segments, start_label)
-                        : std::vector<u32>(segments, kNone));
-  const std::size_t pixels = std::size_t(width) * height;
-  width_ = 0;  // Until `previous_` matches the new ids.
-  executor_.copy(resident_ids_.reserve(std::bit_ceil(ids_.size())), ids_.data(), ids_.size());
-  for_each(executor_, pixels,
-           Relabel{labels, previous_.reserve(pixels), resident_ids_.data(), start_label});
-  executor_.wait();
-  width_ = width;
-  height_ = height;
-}
+bool Tracker::commit() { return impl_->commit(); }
 
 }  // namespace felzen

@@ -7,43 +7,31 @@
 #include <mutex>
 #include <thread>
 
-#include "cuda/executor/stopwatch.hpp"
-#include "cuda/stages/frame_input.hpp"
-#include "cuda/stages/tracker.hpp"
 #include "host/api/recycler.hpp"
 #include "host/api/value_range.hpp"
+#include "host/api/video_lane.hpp"
 
 namespace felzen {
 namespace {
 
-/// What a `Frame` owns. The host's copies exist only for a GPU's results that are wanted there.
-struct FrameOutput {
-  explicit FrameOutput(Space space) : labels(space), picture(space) {}
-
-  Buffer<i32> labels;
-  Buffer<u8> picture;
-  Buffer<i32> host_labels{Space::pinned};
-  Buffer<u8> host_picture{Space::pinned};
-  std::vector<StageTime> times;
-};
-
-/// Carries one frame at a time, on its own thread and stream.
-struct Lane {
+/// A lane with the thread that drives it.
+struct Lane : VideoLane {
   enum class State { idle, submitted, finished };
-
-  Lane(const Options& initial, const Placement& placement)
-      : executor(placement), segmenter(initial, placement), renderer(placement) {}
-
-  Executor executor;
-  Segmenter segmenter;
-  Renderer renderer;
-  OwnedFrame input{executor.space()};
+  using VideoLane::VideoLane;
 
   State state = State::idle;
-  std::shared_ptr<FrameOutput> output;
-  Frame frame;
+  std::shared_ptr<const void> input_owner;
   std::exception_ptr failure;
   std::jthread thread;
+
+  ~Lane() {
+    if (thread.joinable()) thread = {};
+    // The copy of a frame that was never segmented may still be reading it.
+    try {
+      executor.wait();
+    } catch (const DeviceError&) {  // NOLINT(bugprone-empty-catch): then no work is running.
+    }
+  }
 };
 
 int lane_count(const VideoOptions& video, const Executor& executor, int threads) {
@@ -61,9 +49,10 @@ class VideoSegmenter::Impl {
   Impl(const Options& options, const VideoOptions& video, Placement placement)
       : video_(video),
         options_(options),
+        gpu_sharers_(placement.gpu_sharers),
         input_executor_(placement),
-        tracking_executor_({input_executor_.device(), 1}),
-        tracker_(tracking_executor_, options.start_label) {
+        tracker_(input_executor_, options.start_label) {
+    options.validate();
     if (!(video.smoothing >= 0) || video.smoothing >= 1)
       throw InvalidInput("smoothing must be from 0 to below 1");
     if (video.output == Memory::device && !input_executor_.on_gpu())
@@ -72,7 +61,7 @@ class VideoSegmenter::Impl {
     const int lanes = lane_count(video, input_executor_, threads);
     placement.device = device();
     placement.threads = divide_up(threads, lanes);
-    for (int i = 0; i < lanes; ++i) lanes_.emplace_back(options, placement);
+    for (int i = 0; i < lanes; ++i) lanes_.emplace_back(options, video_, placement);
     for (Lane& lane : lanes_)
       lane.thread = std::jthread([this, &lane](const std::stop_token& stop) { serve(lane, stop); });
   }
@@ -91,22 +80,30 @@ class VideoSegmenter::Impl {
     options_ = options;
   }
 
+  /// `load` returns whether it is done with the caller's memory.
   template <class Load>
-  void submit(Stream stream, const Load& load) {
-    if (in_flight() == capacity()) throw InvalidInput("collect a frame before submitting another");
+  void submit(Stream stream, std::shared_ptr<const void> owner, const Load& load) {
+    const int others = in_flight();
+    if (others == capacity()) throw InvalidInput("collect a frame before submitting another");
     Lane& lane = lanes_[submitted_ % lanes_.size()];
     const Stopwatch watch;
     {
       const Executor::Call call(input_executor_, stream);
-      load(input_, lane.input);
+      const bool copied = load(input_, lane.input);
       if (video_.smoothing > 0)
         input_.smooth(lane.input, video_.smoothing, motion_range(lane.input.view));
-      input_executor_.wait();
+      if (!copied && !owner) input_executor_.wait();
     }
+    {
+      const Executor::Call orders_the_lane_after_the_input(lane.executor, stream);
+    }
+    if (input_executor_.on_gpu()) lane.input_owner = std::move(owner);
+    // A frame on its own, as from a camera, gets the whole GPU.
+    lane.executor.set_gpu_sharers(gpu_sharers_ * (others + 1));
     lane.output = outputs_.borrow(input_executor_.space());
     lane.output->times.assign({{"input", watch.ms()}});
     const std::scoped_lock lock(mutex_);
-    lane.segmenter.set_options(options_);
+    lane.pipeline.options = options_;
     lane.frame.index = submitted_++;
     lane.state = Lane::State::submitted;
     changed_.notify_all();
@@ -122,7 +119,12 @@ class VideoSegmenter::Impl {
     Frame frame = std::exchange(lane.frame, {});
     frame.times = lane.output->times;
     frame.owner = std::move(lane.output);
-    if (lane.failure) std::rethrow_exception(std::exchange(lane.failure, nullptr));
+    const std::shared_ptr<const void> input_owner = std::move(lane.input_owner);
+    if (lane.failure) {
+      const std::exception_ptr failure = std::exchange(lane.failure, nullptr);
+      lane.executor.wait();
+      std::rethrow_exception(failure);
+    }
     return frame;
   }
 
@@ -145,75 +147,27 @@ class VideoSegmenter::Impl {
       lock.lock();
     };
     while (changed_.wait(lock, stop, [&] { return lane.state == Lane::State::submitted; })) {
-      unlocked([&] { segment(lane); });
-      // Ids pass from each frame to the next, so this step takes frames in order.
-      if (!changed_.wait(lock, stop, [&] { return tracked_ == lane.frame.index; })) return;
-      if (video_.stable_ids) unlocked([&] { track(lane); });
-      ++tracked_;
-      changed_.notify_all();
-      unlocked([&] { finish(lane); });
+      unlocked([&] { lane.segment(); });
+      if (video_.stable_ids) {
+        // Ids pass from each frame to the next, so this step takes frames in order.
+        if (!changed_.wait(lock, stop, [&] { return tracked_ == lane.frame.index; })) return;
+        unlocked([&] { lane.complete(&tracker_); });
+        ++tracked_;
+        changed_.notify_all();
+      } else {
+        unlocked([&] { lane.complete(nullptr); });
+      }
+      unlocked([&] { lane.finish(); });
       lane.state = Lane::State::finished;
       changed_.notify_all();
     }
   }
 
-  void segment(Lane& lane) const {
-    const Stopwatch watch;
-    const ImageView& image = lane.input.view;
-    const Stream stream = lane.executor.own_stream();
-    {
-      const Executor::Call call(lane.executor, stream);
-      lane.frame.labels = {lane.output->labels.reserve(image.pixels()), image.width, image.height,
-                           image.memory};
-      if (video_.style)
-        lane.frame.picture = {lane.output->picture.reserve(3 * image.pixels()), image.memory};
-    }
-    static_cast<Result&>(lane.frame) = lane.segmenter.segment(image, lane.frame.labels, stream);
-    lane.output->times.push_back({"segment", watch.ms()});
-    // Only random colours follow the ids. Means are summed by dense labels.
-    if (video_.style != Style::random) render(lane);
-  }
-
-  void render(Lane& lane) const {
-    if (!video_.style) return;
-    const Stopwatch watch;
-    lane.renderer.render(lane.input.view, lane.frame.labels, *video_.style, lane.frame.picture,
-                         lane.executor.own_stream());
-    lane.output->times.push_back({"render", watch.ms()});
-  }
-
-  void track(Lane& lane) {
-    const Stopwatch watch;
-    const Executor::Call call(tracking_executor_, tracking_executor_.own_stream());
-    const Executor::Stage stage(tracking_executor_, "track");
-    const LabelView& labels = lane.frame.labels;
-    tracker_.follow(labels.data, labels.width, labels.height, lane.frame.segments,
-                    lane.segmenter.options().start_label);
-    lane.output->times.push_back({"track", watch.ms()});
-  }
-
-  void finish(Lane& lane) const {
-    if (video_.style == Style::random) render(lane);
-    Frame& frame = lane.frame;
-    if (frame.labels.memory == video_.output) return;
-    const Stopwatch watch;
-    const Executor::Call call(lane.executor, lane.executor.own_stream());
-    const auto download = [&](auto& view, auto& buffer, std::size_t count) {
-      lane.executor.copy(buffer.reserve(count), view.data, count);
-      view.data = buffer.data();
-      view.memory = Memory::host;
-    };
-    download(frame.labels, lane.output->host_labels, frame.labels.pixels());
-    if (video_.style) download(frame.picture, lane.output->host_picture, 3 * frame.labels.pixels());
-    lane.executor.wait();
-    lane.output->times.push_back({"download", watch.ms()});
-  }
-
   const VideoOptions video_;
   Options options_;
+  int gpu_sharers_;
   Executor input_executor_;
   FrameInput input_{input_executor_};
-  Executor tracking_executor_;
   Tracker tracker_;
   Recycler<FrameOutput> outputs_;
 
@@ -237,13 +191,19 @@ int VideoSegmenter::capacity() const { return impl_->capacity(); }
 int VideoSegmenter::in_flight() const { return impl_->in_flight(); }
 void VideoSegmenter::set_options(const Options& options) { impl_->set_options(options); }
 
-void VideoSegmenter::submit(const ImageView& frame, Stream stream) {
+void VideoSegmenter::submit(const ImageView& frame, Stream stream,
+                            std::shared_ptr<const void> owner) {
   if (frame.markers.data) throw InvalidInput("markers are for single images, not for video");
-  impl_->submit(stream, [&](FrameInput& input, OwnedFrame& owned) { input.copy(frame, owned); });
+  impl_->submit(stream, std::move(owner),
+                [&](FrameInput& input, OwnedFrame& owned) { return input.copy(frame, owned); });
 }
 
-void VideoSegmenter::submit(const Nv12View& frame, Stream stream) {
-  impl_->submit(stream, [&](FrameInput& input, OwnedFrame& owned) { input.convert(frame, owned); });
+void VideoSegmenter::submit(const Nv12View& frame, Stream stream,
+                            std::shared_ptr<const void> owner) {
+  impl_->submit(stream, std::move(owner), [&](FrameInput& input, OwnedFrame& owned) {
+    input.convert(frame, owned);
+    return false;
+  });
 }
 
 Frame VideoSegmenter::collect() { return impl_->collect(); }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <limits>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -8,7 +9,7 @@
 namespace felzen {
 
 struct Device {
-  /// `automatic` is the first GPU, or the CPU where there is none.
+  /// `choose_devices` says what `automatic` means.
   enum class Kind { automatic, cpu, cuda };
   Kind kind = Kind::automatic;
   int index = 0;
@@ -46,7 +47,22 @@ struct GpuInfo {
   std::size_t memory_bytes = 0;
 };
 
-/// The visible GPUs that felzen can run on. Empty without a driver, or in a build without CUDA.
+/// How much there is to do.
+struct Workload {
+  /// In all. The default suits a stream, or a segmenter that will see many images.
+  double pixels = std::numeric_limits<double>::infinity();
+  double relative_cost = 1;  ///< The method's, from `method_info`.
+};
+
+/// Where a job runs: on the placement's device, unless that is `automatic`. Then it is on the first
+/// `most` GPUs that work, if they should finish sooner than the CPU, and else on the CPU. GPUs that
+/// the process has started come first. Another must also make up for starting, over this job and
+/// those that stayed on the CPU before it.
+std::vector<Device> choose_devices(const Placement& placement, const Workload& workload = {},
+                                   std::size_t most = 1);
+
+/// The visible GPUs that are recent enough for this build. Empty without a driver, or in a build
+/// without CUDA.
 std::vector<GpuInfo> list_gpus();
 bool built_with_cuda();
 int available_cores();

@@ -52,7 +52,7 @@ class Segmenter {
   /// Never `automatic`.
   Device device() const;
 
-  /// Each `segment` is `enqueue`, then `wait`.
+  /// Each `segment` has the effect of `enqueue`, then `wait`.
   Segmentation segment(const ImageView& image);
   Result segment(const ImageView& image, const LabelView& labels, Stream stream = {});
   Result segment(const GraphView& graph, const LabelView& labels, Stream stream = {});
@@ -62,7 +62,8 @@ class Segmenter {
 
   /// Queues a batch of images, of any sizes, on `stream`. Later work on that stream sees the
   /// labels. The pixels and labels must stay valid until then. On the CPU the work is done on
-  /// return, and CUDA's copies from or to pageable host memory may block too.
+  /// return, and CUDA's copies from or to pageable host memory may block too. Since it
+  /// cannot wait, a GPU goes without the hybrid finish, and is slow on contrived inputs.
   ///
   /// `scales` replaces `k` by several values that share the blur and the weights. Image i at
   /// scale s then has the labels and the result at `i * scales.size() + s`.

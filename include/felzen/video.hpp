@@ -47,7 +47,7 @@ struct Frame : Result {
   std::int64_t index = 0;
   LabelView labels;
   PictureView picture;  ///< Null without a style.
-  /// Milliseconds in each stage that the frame went through.
+  /// Milliseconds in each stage that the frame went through. A GPU's stages count as "segment".
   std::span<const StageTime> times;
   std::shared_ptr<void> owner;
 };
@@ -68,9 +68,11 @@ class VideoSegmenter {
   /// For frames submitted from now on. Any thread may call it.
   void set_options(const Options& options);
 
-  /// Copies the frame, after earlier work on `stream`. It may be reused on return.
-  void submit(const ImageView& frame, Stream stream = {});
-  void submit(const Nv12View& frame, Stream stream = {});
+  /// Copies the frame, after earlier work on `stream`. It may be reused on return, which can cost a
+  /// wait for the GPU. With an `owner` there is no such wait: the frame must then stay as it is
+  /// until felzen lets go of the owner, at the latest when the frame is collected.
+  void submit(const ImageView& frame, Stream stream = {}, std::shared_ptr<const void> owner = {});
+  void submit(const Nv12View& frame, Stream stream = {}, std::shared_ptr<const void> owner = {});
   /// Waits for the oldest frame in flight, or throws what went wrong with it.
   Frame collect();
 

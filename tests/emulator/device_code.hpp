@@ -2,11 +2,13 @@
 #pragma once
 
 #include <bit>
+#include <chrono>
 #include <functional>
 
 #include "cuda/portable/atomics.hpp"
 
 // NOLINTBEGIN(bugprone-reserved-identifier): these are CUDA's names.
+#define __CUDA_ARCH_LIST__ 750
 #define __device__
 #define __global__
 #define __grid_constant__
@@ -61,7 +63,4 @@ inline int __ffs(int bits) { return bits ? std::countr_zero(unsigned(bits)) + 1 
 inline int __popc(unsigned bits) { return std::popcount(bits); }
 // NOLINTEND(bugprone-reserved-identifier)
 
-template <class T>
-void atomicMin(T* cell, T value) {
-  felzen::atomic::lower(cell, value);
-}
+inline long long clock64() { return std::chrono::steady_clock::now().time_since_epoch().count(); }

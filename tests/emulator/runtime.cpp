@@ -12,19 +12,15 @@
 #include <utility>
 #include <vector>
 
+#include "cuda/executor/driver.hpp"
+
 namespace emulator {
 
 using Operation = std::function<void()>;
 
-struct Graph {
-  std::vector<Operation> operations;
-  Graph* newest_body = nullptr;
-};
-
 struct Queue : std::enable_shared_from_this<Queue> {
   std::deque<Operation> waiting;
   std::size_t finished = 0;
-  Graph* capture = nullptr;
 
   std::size_t queued() const { return finished + waiting.size(); }
 
@@ -52,19 +48,25 @@ struct Allocation {
   bool on_device;
 };
 
-using Lock = std::scoped_lock<std::recursive_mutex>;
+/// Held by each call that needs a context.
+struct Lock {
+  explicit Lock(std::recursive_mutex& mutex) : lock(mutex) {
+    if (!thread_context()) thread_context() = &mutex;
+  }
+  std::scoped_lock<std::recursive_mutex> lock;
+};
 
 struct Device {
   std::recursive_mutex mutex;
   std::map<const void*, Allocation> allocations;
   std::map<Queue*, std::shared_ptr<Queue>> queues{{nullptr, std::make_shared<Queue>()}};
-  std::map<cudaGraphConditionalHandle, unsigned> conditions;
   std::size_t memory_limit = std::size_t{4} << 30;
   std::size_t memory_in_use = 0;
   std::atomic<bool> launch_fails = false;
   std::atomic<std::size_t> allocation_count = 0;
   std::atomic<std::size_t> wait_count = 0;
-  std::atomic<std::size_t> branches_taken = 0;
+  std::atomic<bool> refuses_kernels = false;
+  std::atomic<bool> started = false;
 
   Queue& queue(cudaStream_t stream) { return *queues.at(stream); }
 
@@ -121,11 +123,7 @@ Device device;
 
 void enqueue(Queue* stream, Operation operation) {
   const Lock lock(device.mutex);
-  Queue& queue = device.queue(stream);
-  if (queue.capture)
-    queue.capture->operations.push_back(std::move(operation));
-  else
-    queue.waiting.push_back(std::move(operation));
+  device.queue(stream).waiting.push_back(std::move(operation));
 }
 
 void limit_device_memory(std::size_t bytes) { device.memory_limit = bytes; }
@@ -133,22 +131,39 @@ void fail_next_launch() { device.launch_fails = true; }
 bool take_launch_failure() { return device.launch_fails.exchange(false); }
 std::size_t allocation_count() { return device.allocation_count; }
 std::size_t wait_count() { return device.wait_count; }
-std::size_t branches_taken() { return device.branches_taken; }
+void refuse_kernels(bool refuse) { device.refuses_kernels = refuse; }
+
+void*& thread_context() {
+  thread_local void* context = nullptr;
+  return context;
+}
 
 }  // namespace emulator
 
 using emulator::device;
 using emulator::Lock;
 
-// The one driver function in use reports the thread's context, and here each has one.
-cudaError_t cudaGetDriverEntryPointByVersion(const char* /*symbol*/, void** function,
-                                             unsigned /*version*/, unsigned long long /*flags*/,
-                                             std::nullptr_t /*status*/) {
-  *function = reinterpret_cast<void*>(+[](void** context) {
-    *context = &device;
-    return 0;
-  });
-  return cudaSuccess;
+const felzen::Driver* felzen::loaded_driver() {
+  static constexpr Driver kDriver{
+      [](int* handle, int index) { return *handle = index; },  // Only GPU 0 exists.
+      [](int /*handle*/, unsigned* /*flags*/, int* active) {
+        *active = device.started;
+        return 0;
+      },
+      [](void** context, int /*handle*/) {
+        device.started = true;
+        *context = &device;
+        return 0;
+      },
+      [](void** context) {
+        *context = emulator::thread_context();
+        return 0;
+      },
+      [](void* context) {
+        emulator::thread_context() = context;
+        return 0;
+      }};
+  return &kDriver;
 }
 
 cudaError_t cudaGetDeviceCount(int* count) {
@@ -156,12 +171,10 @@ cudaError_t cudaGetDeviceCount(int* count) {
   return cudaSuccess;
 }
 
-cudaError_t cudaGetDevice(int* device) {
-  *device = 0;
-  return cudaSuccess;
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* /*attributes*/, void (* /*kernel*/)()) {
+  const Lock lock(device.mutex);
+  return device.refuses_kernels ? cudaErrorNoKernelImageForDevice : cudaSuccess;
 }
-
-cudaError_t cudaSetDevice(int device) { return device == 0 ? cudaSuccess : cudaErrorInvalidValue; }
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int /*device*/) {
   constexpr int kValues[] = {7, 5, emulator::kMultiprocessors};
@@ -241,7 +254,6 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   const Lock lock(device.mutex);
   emulator::Queue& queue = device.queue(stream);
-  if (queue.capture) return cudaErrorInvalidValue;
   device.run_until(queue, queue.queued());
   return cudaSuccess;
 }
@@ -254,11 +266,13 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
 }
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned /*flags*/) {
+  const Lock lock(device.mutex);
   *event = new emulator::Event;
   return cudaSuccess;
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
+  const Lock lock(device.mutex);
   delete event;
   return cudaSuccess;
 }
@@ -276,81 +290,7 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event) {
   return cudaSuccess;
 }
 
-cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned /*flags*/) {
-  *graph = new emulator::Graph;
-  return cudaSuccess;
-}
-
-cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
-  delete graph;
-  return cudaSuccess;
-}
-
-cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph,
-                                          std::nullptr_t /*dependencies*/,
-                                          std::nullptr_t /*edge_data*/,
-                                          std::size_t /*dependency_count*/, int /*mode*/) {
+cudaError_t cudaEventQuery(cudaEvent_t event) {
   const Lock lock(device.mutex);
-  if (!stream || stream->capture) return cudaErrorInvalidValue;
-  stream->capture = graph;
-  return cudaSuccess;
-}
-
-cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
-  const Lock lock(device.mutex);
-  *graph = std::exchange(stream->capture, nullptr);
-  return *graph ? cudaSuccess : cudaErrorInvalidValue;
-}
-
-// A graph here is a chain, so nodes need no identity.
-cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, std::size_t* count) {
-  *count = std::min(*count, graph->operations.size());
-  std::fill_n(nodes, *count, nullptr);
-  return cudaSuccess;
-}
-
-cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle* handle,
-                                             cudaGraph_t /*graph*/, unsigned default_value,
-                                             unsigned /*flags*/) {
-  const Lock lock(device.mutex);
-  *handle = device.conditions.size() + 1;
-  device.conditions[*handle] = default_value;
-  return cudaSuccess;
-}
-
-cudaError_t cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph,
-                             const cudaGraphNode_t* /*dependencies*/, std::nullptr_t /*edge_data*/,
-                             std::size_t dependency_count, cudaGraphNodeParams* parameters) {
-  if (dependency_count != graph->operations.size()) return cudaErrorInvalidValue;
-  const auto body = std::make_shared<emulator::Graph>();
-  graph->newest_body = body.get();
-  parameters->conditional.phGraph_out = &graph->newest_body;
-  graph->operations.emplace_back([body, handle = parameters->conditional.handle] {
-    if (!device.conditions.at(handle)) return;
-    ++device.branches_taken;
-    for (const emulator::Operation& operation : body->operations) operation();
-  });
-  *node = nullptr;
-  return cudaSuccess;
-}
-
-// Runs in a kernel, for which the waiting thread holds the lock.
-void cudaGraphSetConditional(cudaGraphConditionalHandle handle, unsigned value) {
-  device.conditions.at(handle) = value;
-}
-
-cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,
-                                 unsigned /*flags*/) {
-  *executable = new emulator::Graph(*graph);
-  return cudaSuccess;
-}
-
-cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) {
-  return cudaGraphDestroy(executable);
-}
-
-cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
-  for (const emulator::Operation& operation : executable->operations)
-    emulator::enqueue(stream, operation);
-  return cudaSuccess;
+  return event->queue && event->queue->finished < event->position ? cudaErrorNotReady : cudaSuccess;
 }

@@ -3,6 +3,7 @@
 // faults when the host touches it.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <functional>
 #include <tuple>
@@ -13,12 +14,9 @@ namespace emulator {
 
 struct Queue;
 struct Event;
-struct Graph;
-struct GraphNode;
 
 inline constexpr int kMultiprocessors = 3;
 
-/// Appends an operation to a stream, or to the graph that the stream is being captured into.
 void enqueue(Queue* stream, std::function<void()> operation);
 
 // For tests.
@@ -27,8 +25,12 @@ void fail_next_launch();
 bool take_launch_failure();
 std::size_t allocation_count();
 std::size_t wait_count();
-/// How many times the body of a conditional graph node has run.
-std::size_t branches_taken();
+/// Makes the GPU one for which the build has no code.
+void refuse_kernels(bool refuse);
+/// As with CUDA, a runtime call gives a thread that has no context that of GPU 0.
+void*& thread_context();
+/// How many times Thrust has sorted.
+inline std::atomic<std::size_t> sort_count = 0;
 
 }  // namespace emulator
 
@@ -37,6 +39,9 @@ enum cudaError_t {
   cudaErrorInvalidValue,
   cudaErrorMemoryAllocation,
   cudaErrorLaunchOutOfResources,
+  cudaErrorInsufficientDriver,
+  cudaErrorNoKernelImageForDevice,
+  cudaErrorNotReady,
 };
 enum cudaDeviceAttr {
   cudaDevAttrComputeCapabilityMajor,
@@ -46,24 +51,17 @@ enum cudaDeviceAttr {
 enum cudaMemoryType { cudaMemoryTypeUnregistered, cudaMemoryTypeHost, cudaMemoryTypeDevice };
 // Flags that felzen passes in one way only.
 enum {
-  cudaEnableDefault,
   cudaEventDisableTiming,
-  cudaGraphCondAssignDefault,
-  cudaGraphCondTypeIf,
-  cudaGraphNodeTypeConditional,
   cudaHostAllocPortable,
   cudaLaunchAttributeCooperative,
   cudaMemcpyDefault,
-  cudaStreamCaptureModeRelaxed,
   cudaStreamNonBlocking,
 };
 
 using cudaStream_t = emulator::Queue*;
 using cudaEvent_t = emulator::Event*;
-using cudaGraph_t = emulator::Graph*;
-using cudaGraphExec_t = emulator::Graph*;
-using cudaGraphNode_t = emulator::GraphNode*;
-using cudaGraphConditionalHandle = unsigned long long;
+
+struct cudaFuncAttributes {};
 
 struct cudaDeviceProp {
   const char* name;
@@ -91,25 +89,12 @@ struct cudaLaunchConfig_t {
   unsigned numAttrs;
 };
 
-struct cudaGraphNodeParams {
-  int type;
-  struct {
-    cudaGraphConditionalHandle handle;
-    int type;
-    unsigned size;
-    cudaGraph_t* phGraph_out;
-  } conditional;
-};
-
 inline cudaError_t cudaGetLastError() { return cudaSuccess; }
 inline const char* cudaGetErrorName(cudaError_t /*error*/) { return "cudaErrorEmulated"; }
 inline const char* cudaGetErrorString(cudaError_t /*error*/) { return "emulated failure"; }
 
-cudaError_t cudaGetDriverEntryPointByVersion(const char* symbol, void** function, unsigned version,
-                                             unsigned long long flags, std::nullptr_t status);
 cudaError_t cudaGetDeviceCount(int* count);
-cudaError_t cudaGetDevice(int* device);
-cudaError_t cudaSetDevice(int device);
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, void (*kernel)());
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device);
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device);
 
@@ -131,23 +116,7 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags);
 cudaError_t cudaEventDestroy(cudaEvent_t event);
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream);
 cudaError_t cudaEventSynchronize(cudaEvent_t event);
-
-cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned flags);
-cudaError_t cudaGraphDestroy(cudaGraph_t graph);
-cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph,
-                                          std::nullptr_t dependencies, std::nullptr_t edge_data,
-                                          std::size_t dependency_count, int mode);
-cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph);
-cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, std::size_t* count);
-cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle* handle, cudaGraph_t graph,
-                                             unsigned default_value, unsigned flags);
-cudaError_t cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph,
-                             const cudaGraphNode_t* dependencies, std::nullptr_t edge_data,
-                             std::size_t dependency_count, cudaGraphNodeParams* parameters);
-void cudaGraphSetConditional(cudaGraphConditionalHandle handle, unsigned value);
-cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph, unsigned flags);
-cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable);
-cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream);
+cudaError_t cudaEventQuery(cudaEvent_t event);
 
 template <class... Parameters, class... Arguments>
 cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(Parameters...),

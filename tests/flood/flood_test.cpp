@@ -34,6 +34,22 @@ TEST(HostExecutor, MatchesTheOracleOnGraphs) {
   }
 }
 
+TEST(HostExecutor, TreesWaitTheirTurnWhenBucketsRunOut) {
+  u32 extra_rounds = 0;
+  for (unsigned seed = 0; seed < 60; ++seed) {
+    Random random(seed);
+    const Picture picture = photograph(60, 50, seed);
+    const ImageView image = picture.view();
+    const Options options{.k = random.pick({1.f, 10.f, 100.f})};
+    const HostRun run{.schedule = {.patience = kNone},
+                      .buckets = std::size_t(random.between(2, 20))};
+    const Flooded flooded = flood_on_host({&image, 1}, options, run);
+    ASSERT_EQ(flooded.labels[0], oracle(image, options)) << "seed " << seed;
+    extra_rounds += flooded.rounds[0] > flood_on_host({&image, 1}, options).rounds[0];
+  }
+  EXPECT_GT(extra_rounds, 0);
+}
+
 TEST(HostExecutor, CanHandOverAfterEveryRoundOfBothPasses) {
   for (unsigned seed = 0; seed < 12; ++seed) {
     Random random(seed);

@@ -30,7 +30,7 @@ void run_pass(const flood::Graph& graph, const flood::State& state, Rule rule, H
   members.reserve(run.threads);
   for (int rank = 0; rank < run.threads; ++rank) {
     members.emplace_back([&, rank] {
-      HostTeam team(rank, run.threads, graph.nodes, barrier);
+      HostTeam team(rank, run.threads, graph.nodes, barrier, result.work[index]);
       flood::Pass<Rule, HostTeam> pass(team, graph, state, rule, run.schedule);
       const bool finished = pass.run();
       team.once([&] {
@@ -45,15 +45,16 @@ void run_pass(const flood::Graph& graph, const flood::State& state, Rule rule, H
 
 Flooded flood_graph(const flood::Graph& graph, flood::Capacity capacity, float k,
                     const Options& options, HostRun run) {
+  if (run.buckets) capacity.buckets = run.buckets;
   flood::Carver measure(nullptr);
   flood::carve_state(measure, capacity, 0);
   Buffer<u8> memory;
   std::memset(memory.reserve(measure.end()), 0xcd, measure.end());
   flood::Carver carver(memory.data());
   const flood::State state = flood::carve_state(carver, capacity, 0);
-  std::fill_n(state.buckets, capacity.nodes, flood::Bucket{});
+  std::fill_n(state.buckets, capacity.buckets, flood::Bucket{});
 
-  Flooded result;
+  Flooded result{.state_bytes = measure.end()};
   run_pass(graph, state, MainRule{k}, run, result);
   run_pass(graph, state, SizeRule{u32(options.min_size)}, run, result);
   for (u32 image = 0; image < std::max(graph.grid_count, 1u); ++image) {

@@ -11,12 +11,21 @@ namespace felzen::test {
 struct HostRun {
   int threads = 2;
   flood::Schedule schedule{};
+  std::size_t buckets = 0;  ///< The size of the pool, if not the usual.
+};
+
+/// Of one pass.
+struct Work {
+  u32 grid_barriers = 0;
+  u64 gathered_edges = 0;  ///< Those looked at to make the lists.
 };
 
 struct Flooded {
-  std::vector<Labels> labels;  ///< Per image.
-  u32 rounds[2] = {};          ///< Of the main pass and the size pass.
+  std::vector<Labels> labels{};  ///< Per image.
+  u32 rounds[2] = {};            ///< Of the main pass and the size pass.
   bool handed_over[2] = {};
+  Work work[2] = {};
+  std::size_t state_bytes = 0;
 };
 
 Flooded flood_on_host(std::span<const ImageView> images, const Options& options, HostRun run = {});

@@ -1,11 +1,13 @@
-// The Team (see cuda/flood/pass.hpp) of the host executor: real threads, which take each phase's
+// The Team (see cuda/flood/team.hpp) of the host executor: real threads, which take each phase's
 // indices in a shuffled order.
 #pragma once
 
 #include <barrier>
+#include <memory>
 #include <numeric>
 
 #include "cuda/flood/pass.hpp"
+#include "tests/flood/host_flood.hpp"
 
 namespace felzen::test {
 
@@ -13,11 +15,19 @@ class HostTeam {
  public:
   static constexpr u32 kLanes = 1;
 
-  HostTeam(u32 rank, u32 size, u32 seed, std::barrier<>& barrier)
-      : rank_(rank), size_(size), seed_(seed), barrier_(barrier) {}
+  /// Counts in `work` what a GPU's team would do.
+  HostTeam(u32 rank, u32 size, u32 seed, std::barrier<>& barrier, Work& work)
+      : rank_(rank), size_(size), seed_(seed), barrier_(barrier), work_(work) {}
 
-  void sync() { barrier_.arrive_and_wait(); }
-  static bool narrow_to(u32 /*work*/) { return true; }
+  void sync(flood::Phase /*phase*/) {
+    once([&] { work_.grid_barriers += !narrowed_; });
+    barrier_.arrive_and_wait();
+  }
+  static void catch_up() {}
+  bool narrow() {
+    if (!narrowed_) sync(flood::Phase::narrow);
+    return narrowed_ = true;
+  }
 
   template <class F>
   void once(F f) const {
@@ -49,8 +59,8 @@ class HostTeam {
     });
   }
 
-  template <class F>
-  void select(u32 count, u32* out, u32* out_count, F f) {
+  template <class List, class F>
+  void select(u32 count, List out, u32* out_count, F f) {
     each(count, [&](u32 i) {
       if (const u32 value = f(i); value != kNone) out[atomic::add(out_count, 1u)] = value;
     });
@@ -58,15 +68,24 @@ class HostTeam {
 
   template <int kPer, class Produce, class Kept>
   void gather(u32 groups, flood::EdgeList list, Produce produce, Kept kept) {
-    each(groups * flood::kTilePixels * kPer, [&](u32 i) {
-      const u32 item = i / kPer;
-      const Edge edge = produce(item / flood::kTilePixels, item % flood::kTilePixels, i % kPer);
-      if (edge.key == kNoKey) return;
-      const u32 place = atomic::add(list.count, 1u);
-      if (place >= list.capacity) return;
-      list.edges[place] = edge;
-      kept(edge);
-    });
+    constexpr u32 kEdges = flood::kTilePixels * kPer;
+    once([&] { work_.gathered_edges += u64{groups} * kEdges; });
+    for (u32 group = rank_; group < groups; group += size_) {
+      Edge edges[kEdges];
+      u32 slots[kEdges];
+      for (u32 slot = 0; slot < flood::LightestByPair::kSlots; ++slot) table_->clear(slot);
+      for (u32 i = 0; i < kEdges; ++i) {
+        edges[i] = produce(group, i / kPer, i % kPer);
+        slots[i] = table_->enter(edges[i]);
+      }
+      for (u32 i = 0; i < kEdges; ++i) {
+        if (!table_->keeps(edges[i], slots[i])) continue;
+        const u32 place = atomic::add(list.count, 1u);
+        if (place >= list.capacity) continue;
+        list.edges[place] = edges[i];
+        kept(edges[i]);
+      }
+    }
   }
 
   static u32 scan_sum(u32 value) { return value; }
@@ -80,6 +99,9 @@ class HostTeam {
   u32 size_;
   u32 seed_;
   std::barrier<>& barrier_;
+  Work& work_;
+  bool narrowed_ = false;
+  std::unique_ptr<flood::LightestByPair> table_ = std::make_unique<flood::LightestByPair>();
 };
 
 }  // namespace felzen::test

@@ -19,6 +19,7 @@ Labels segment_with(const flood::Schedule& schedule, const ImageView& image,
   Buffer<Source> resident(executor.space());
   i32* const labels = output.data();
   const std::unique_ptr<Engine> engine = make_gpu_engine(executor, schedule);
+  engine->on_stall(OnStall::hand_over);
   engine->run({sources,
                executor.send(resident, sources),
                {&options.k, 1},

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <numeric>
 
 #include <felzen/video.hpp>
 
@@ -80,10 +81,12 @@ TEST_F(Video, AMovingSquareKeepsItsId) {
 
 Labels follow(Executor& executor, Tracker& tracker, const Labels& labels) {
   const DeviceArray<i32> resident(executor, labels);
-  {
+  const DeviceArray<i32> count(executor, {segment_count(labels)});
+  do {
     const Executor::Call call(executor, {});
-    tracker.follow(resident.data(), int(labels.size()), 1, segment_count(labels), 0);
-  }
+    tracker.enqueue(executor, {resident.data(), count.data()}, int(labels.size()), 1);
+    executor.wait();
+  } while (!tracker.commit());
   return resident.fetch();
 }
 
@@ -94,6 +97,23 @@ TEST_F(Video, TheLargerPartInheritsAndNoIdReturns) {
   EXPECT_EQ(follow(executor, tracker, {0, 1, 1, 1, 2, 3}), Labels({2, 0, 0, 0, 1, 3}));
   EXPECT_EQ(follow(executor, tracker, {0, 0, 0, 0, 0, 0}), Labels({0, 0, 0, 0, 0, 0}));
   EXPECT_EQ(follow(executor, tracker, {0, 0, 0, 0, 0, 1}), Labels({0, 0, 0, 0, 0, 4}));
+}
+
+TEST_F(Video, AFrameThatOutgrowsTheTablesKeepsItsIds) {
+  constexpr int kPixels = 40000;
+  Labels halves(kPixels);
+  std::fill(halves.begin() + kPixels / 2, halves.end(), 1);
+  Labels specks(kPixels, kPixels / 2);
+  std::iota(specks.begin(), specks.begin() + kPixels / 2, 0);
+  // The first speck wins the tie for the first half's id, and the second half keeps its own.
+  Labels expected(kPixels, 1);
+  std::iota(expected.begin(), expected.begin() + kPixels / 2, 1);
+  expected[0] = 0;
+  Executor executor(placement());
+  Tracker tracker(executor, 0);
+  EXPECT_EQ(follow(executor, tracker, halves), halves);
+  EXPECT_EQ(follow(executor, tracker, specks), expected);
+  EXPECT_EQ(follow(executor, tracker, specks), expected);
 }
 
 TEST_F(Video, IdsWrapAroundThoseInUse) {
