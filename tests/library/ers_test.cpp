@@ -86,7 +86,7 @@ class Ers : public OnDevice {
     const Executor::Call call(executor, {});
     ers::GraphBuilder builder(executor);
     const ers::Graph graph = builder.build(image.map, settings);
-    ers::ParallelGreedy greedy(executor);
+    ers::ParallelGreedy greedy(executor, 16);
     EXPECT_TRUE(greedy.choose_all(graph, 1 << 20));
     ers::Cut cut(executor);
     cut.run(graph, settings.segments, roots.data());
@@ -220,6 +220,25 @@ TEST_F(Ers, ParallelEqualsSerialOnLargerImages) {
     ASSERT_TRUE(by_tiles(greys, width, settings, 7 + trial) == serial) << trial;
     // With too few rounds, a GPU hands over to the host.
     ASSERT_TRUE(!on_gpu() || superpixels(placement(), greys, width, settings, 2) == serial);
+  }
+}
+
+TEST_F(Ers, AHubTakesItsDotsInTheGreedyOrder) {
+  Random random(7);
+  for (int trial = 0; trial < effort(24, 2); ++trial) {
+    const int width = effort(trial < 8 ? 20 : 90, 20);
+    const int period = random.between(2, 5);
+    const int grain = random.pick({0, 3, 40});
+    const Labels greys = label_image(width, width, [&](int x, int y) {
+      const bool dot = x % period < period / 2 && y % period < period / 2;
+      return (dot ? 0 : 200) + random.between(0, grain);
+    });
+    const ers::Settings settings = random_settings(random);
+    const Labels expected = width == 20
+                                ? PlainGreedy(greys, width, settings).labels(settings.segments)
+                                : in_parallel(greys, width, settings);
+    ASSERT_TRUE(superpixels({Device::cpu(), 1}, greys, width, settings) == expected) << trial;
+    ASSERT_TRUE(by_tiles(greys, width, settings, 7 + trial) == expected) << trial;
   }
 }
 

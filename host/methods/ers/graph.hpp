@@ -26,6 +26,8 @@ struct Key {
     mixed ^= mixed >> 16;
     return u64{bits ^ (u32(i32(bits) >> 31) | 1u << 31)} << 32 | u32(mixed * kScramble);
   }
+  /// Orders as the gain does.
+  FELZEN_HD static u32 gain_order(u64 key) { return u32(key >> 32); }
   FELZEN_HD static u32 edge(u64 key) {
     const u32 mixed = u32(key) * kUnscramble;
     return (mixed ^ mixed >> 16) * kUnscramble;
@@ -63,25 +65,37 @@ struct Graph {
            x_log_x.split(nodes[end(edge)].residual, weight);
   }
 
+  FELZEN_HD u64 loss_of_sizes(u32 a, u32 b) const { return x_log_x.split(a + b, a); }
   FELZEN_HD u64 balance_loss(u32 a, u32 b) const {
-    return x_log_x.split(regions[a].size() + regions[b].size(), regions[a].size());
+    return loss_of_sizes(regions[a].size(), regions[b].size());
   }
 
-  /// For an edge between the roots a and b. Every step rounds monotonically, so it never rises.
-  /// The 1 that each edge gains by removing a region is left out.
-  FELZEN_HD u64 key(u32 edge, u32 a, u32 b) const {
+  /// The part of an edge's gain that does not depend on its regions.
+  FELZEN_HD double walk_gain(u32 edge) const {
     double gain = double(i64(entropy_gain(walk, edge))) * entropy_scale;
     if (mirror_walk) gain += double(i64(entropy_gain(mirror_walk, edge))) * symmetry_scale;
-    return Key::of(float(gain - double(i64(balance_loss(a, b))) * balance_scale), edge);
+    return gain;
   }
 
-  FELZEN_HD void choose(u64 key, u32 a, u32 b) const {
+  /// Every step rounds monotonically, so a key never rises. The 1 that each edge gains by removing
+  /// a region is left out.
+  FELZEN_HD u64 key_from(u32 edge, double walk_gain, u64 balance_loss) const {
+    return Key::of(float(walk_gain - double(i64(balance_loss)) * balance_scale), edge);
+  }
+
+  /// For an edge between the roots a and b.
+  FELZEN_HD u64 key(u32 edge, u32 a, u32 b) const {
+    return key_from(edge, walk_gain(edge), balance_loss(a, b));
+  }
+
+  /// `mark` becomes the `internal` of the root that stays.
+  FELZEN_HD void choose(u64 key, u32 a, u32 b, u32 mark = 0) const {
     const u32 edge = Key::edge(key);
     spend(walk, edge);
     if (mirror_walk) spend(mirror_walk, edge);
     const u32 gone = select(regions[a].size() < regions[b].size(), a, b);
     const u32 kept = a ^ b ^ gone;
-    regions[kept] = Node::root(regions[a].size() + regions[b].size());
+    regions[kept] = Node::root(regions[a].size() + regions[b].size(), mark);
     regions[gone] = {i32(kept), kept};
     records[gone] = key;
   }

@@ -1,5 +1,6 @@
 #include "host/methods/ers/lazy_greedy.hpp"
 
+#include <algorithm>
 #include <functional>
 #include <utility>
 
@@ -35,6 +36,7 @@ inline void LazyGreedy::defer(u64 key, u32 edge) { buckets_[bucket_of(key)].push
 
 void LazyGreedy::fill(const Tile& tile) {
   buckets_.resize(kBuckets);
+  hub_edges_ = HubEdges(graph_);
   for (int y = 0; y < tile.height; ++y) {
     for (int x = 0; x < tile.width; ++x) {
       const u32 pixel = u32(tile.top + y) * graph_.width + tile.left + x;
@@ -74,26 +76,42 @@ std::span<const u64> LazyGreedy::open(u32 bucket) {
 u32 LazyGreedy::drain(u32 bucket) {
   const std::span<const u64> keys = open(bucket);
   u32 chosen = 0;
-  for (std::size_t next = 0; next < keys.size() || !fallen_.empty();) {
-    u64 last_key = 0;
-    if (fallen_.empty() || (next < keys.size() && keys[next] > fallen_.top())) {
-      prefetch(graph_, Key::edge(keys[lesser(next + kLookAhead, keys.size() - 1)]));
-      last_key = keys[next++];
-    } else {
-      last_key = fallen_.top();
+  std::size_t falls = 0;
+  for (std::size_t next = 0;;) {
+    const u64 sorted = next < keys.size() ? keys[next] : 0;
+    const u64 fallen = fallen_.empty() ? 0 : fallen_.top();
+    const u64 last_key = std::max({sorted, fallen, hub_edges_.bound()});
+    if (!last_key || bucket_of(last_key) != bucket) break;
+    if (last_key == sorted)
+      prefetch(graph_, Key::edge(keys[lesser(next++ + kLookAhead, keys.size() - 1)]));
+    else if (last_key == fallen)
       fallen_.pop();
-    }
+    else if (hub_edges_.pop() == kNone)
+      continue;
     const u32 edge = Key::edge(last_key);
     const Ranked now = rank(edge);
     if (!now.key) continue;
     if (now.key == last_key)
       chosen += choose_or_freeze(now);
     else if (bucket_of(now.key) == bucket)
-      fallen_.push(now.key);
+      requeue(now, ++falls > keys.size() / 4);
     else
       defer(now.key, edge);
   }
   return chosen;
+}
+
+// Grouping costs more than a heap does, and pays only where many edges keep falling.
+inline void LazyGreedy::requeue(const Ranked& edge, bool crowded) {
+  constexpr u32 kHubRatio = 16;
+  const u32 a = graph_.regions[edge.a].size();
+  const u32 b = graph_.regions[edge.b].size();
+  if (crowded && a / kHubRatio >= b)
+    hub_edges_.push(edge.key, edge.a, edge.b);
+  else if (crowded && b / kHubRatio >= a)
+    hub_edges_.push(edge.key, edge.b, edge.a);
+  else
+    fallen_.push(edge.key);
 }
 
 // A region that is frozen already may reach into other tiles, and is not written.
@@ -108,10 +126,14 @@ inline bool LazyGreedy::choose_or_freeze(const Ranked& edge) const {
   return true;
 }
 
+inline bool LazyGreedy::holds_edges(u32 bucket) const {
+  return !buckets_[bucket].empty() || bucket_of(hub_edges_.bound()) == bucket;
+}
+
 void LazyGreedy::exhaust(const Tile& tile) {
   fill(tile);
   for (u32 bucket = kBuckets; bucket-- > 0;)
-    if (!buckets_[bucket].empty()) drain(bucket);
+    if (holds_edges(bucket)) drain(bucket);
 }
 
 void LazyGreedy::finish(const Tile& whole_image, u32 wanted) {
@@ -120,7 +142,7 @@ void LazyGreedy::finish(const Tile& whole_image, u32 wanted) {
     if (key) ++chosen_before[bucket_of(key)];
   fill(whole_image);
   for (u32 bucket = kBuckets, chosen = 0; chosen < wanted && bucket-- > 0;)
-    chosen += chosen_before[bucket] + (buckets_[bucket].empty() ? 0 : drain(bucket));
+    chosen += chosen_before[bucket] + (holds_edges(bucket) ? drain(bucket) : 0);
 }
 
 }  // namespace felzen::ers

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "host/methods/ers/graph.hpp"
+#include "host/methods/ers/hub_edges.hpp"
 #include "host/reference/tile.hpp"
 
 namespace felzen::ers {
@@ -17,7 +18,8 @@ namespace felzen::ers {
 /// sorted.
 class LazyGreedy {
  public:
-  explicit LazyGreedy(const Graph& graph) : graph_(graph), forest_{graph.regions} {}
+  explicit LazyGreedy(const Graph& graph)
+      : graph_(graph), forest_{graph.regions}, hub_edges_(graph) {}
 
   void exhaust(const Tile& tile);
   /// Stops once the `wanted` greatest keys are among the graph's records.
@@ -35,13 +37,16 @@ class LazyGreedy {
   void defer(u64 key, u32 edge);
   void fill(const Tile& tile);
   std::span<const u64> open(u32 bucket);
+  bool holds_edges(u32 bucket) const;
   u32 drain(u32 bucket);
+  void requeue(const Ranked& edge, bool crowded);
   bool choose_or_freeze(const Ranked& edge) const;
 
   Graph graph_;
   Forest forest_;
   std::vector<std::vector<u32>> buckets_;
   std::priority_queue<u64> fallen_;
+  HubEdges hub_edges_;
   std::vector<u64> keys_;
 };
 

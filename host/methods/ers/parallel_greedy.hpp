@@ -6,12 +6,25 @@
 
 namespace felzen::ers {
 
+/// Gains never rise, so an edge that is the best among those above some gain is the best of all.
+/// Rounds therefore visit only the edges of greatest gain, and the others sleep until too few are
+/// awake. An edge is ranked again only after one of its regions has grown.
 class ParallelGreedy {
  public:
-  explicit ParallelGreedy(Executor& executor);
+  /// At least `least_awake` edges are woken at a time. The default is one for each thread that a
+  /// large GPU runs at once.
+  explicit ParallelGreedy(Executor& executor, u32 least_awake = 1 << 18);
 
   /// Returns false, with `graph` spent, if it would take more than `most_rounds`. Waits.
   bool choose_all(const Graph& graph, int most_rounds);
+
+  /// Of the last `choose_all`.
+  struct Work {
+    int rounds;
+    int wakings;  ///< Each reads four bytes per edge.
+    u64 edge_visits;
+  };
+  Work work() const { return work_; }
 
   /// An edge between the roots a and b.
   struct OpenEdge {
@@ -21,10 +34,16 @@ class ParallelGreedy {
   };
 
  private:
+  u32 gain_that_wakes(u32 wanted, u32 edges);
+
   Executor& executor_;
+  u32 least_awake_;
+  Work work_{};
   Buffer<OpenEdge> edges_;
   Buffer<u32> counts_;
   Buffer<u64> best_;
+  Buffer<u32> asleep_;
+  Buffer<u32> sample_;
 };
 
 }  // namespace felzen::ers

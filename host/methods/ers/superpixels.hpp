@@ -10,8 +10,8 @@ namespace felzen::ers {
 /// Entropy-rate superpixels (Liu, Tuzel, Ramalingam and Chellappa, 2011).
 class Superpixels {
  public:
-  /// Photographs take a few hundred rounds. Where one region swallows the others one at a time, as
-  /// it does without balance, a GPU stops after `most_rounds` and the host takes over.
+  /// A 1080p photograph takes about a thousand rounds. Where one region swallows the others one at
+  /// a time, as it does without balance, a GPU stops after `most_rounds` and the host takes over.
   explicit Superpixels(Executor& executor, int most_rounds = 3000);
 
   /// Waits.
