@@ -1,22 +1,16 @@
-option(FELZEN_BARE_TESTS "Build only tests/library, without GoogleTest" OFF)
-
 add_library(felzen_test_support STATIC support/inputs.cpp support/oracle.cpp)
 target_link_libraries(felzen_test_support PUBLIC felzen_headers)
 felzen_use_exact_arithmetic(felzen_test_support)
 
 file(GLOB library_tests CONFIGURE_DEPENDS library/*.cpp)
+file(GLOB gpu_tests CONFIGURE_DEPENDS gpu/*.cpp)
 add_library(felzen_library_cases OBJECT ${library_tests})
 target_link_libraries(felzen_library_cases PUBLIC felzen_test_support)
 add_executable(felzen_library_tests)
 target_link_libraries(felzen_library_tests felzen_library_cases felzen)
 if(FELZEN_CUDA)
-  target_sources(felzen_library_tests PRIVATE gpu/hand_over_test.cpp)
-endif()
-
-if(FELZEN_BARE_TESTS)
-  target_include_directories(felzen_library_cases PUBLIC support/bare)
-  target_sources(felzen_library_tests PRIVATE support/bare/main.cpp)
-  return()
+  target_sources(felzen_library_tests PRIVATE ${gpu_tests})
+  target_link_libraries(felzen_library_tests CUDA::cudart_static)
 endif()
 
 find_package(GTest REQUIRED)

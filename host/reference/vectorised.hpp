@@ -2,9 +2,11 @@
 
 // Compiles a function, and all that it calls, once per instruction set; the loader picks the best.
 // Clang cannot clone templates, and ThreadSanitizer is not ready when the loader picks.
-#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
+#if !defined(__x86_64__) || defined(__clang__) || defined(__SANITIZE_THREAD__)
+#define FELZEN_VECTORISED
+#elif __GNUC__ < 12  // It cannot choose between whole levels of the architecture.
+#define FELZEN_VECTORISED [[gnu::flatten, gnu::target_clones("avx512f", "avx2", "default")]]
+#else
 #define FELZEN_VECTORISED \
   [[gnu::flatten, gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")]]
-#else
-#define FELZEN_VECTORISED
 #endif

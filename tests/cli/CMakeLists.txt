@@ -1,12 +1,16 @@
 # The command, as its users run it.
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
-# The same command on the emulated GPU. Taking that core whole leaves nothing for the real one.
-add_executable(felzen_emulated_cli)
-target_link_libraries(felzen_emulated_cli
-  felzen_commands -Wl,--whole-archive felzen_emulated -Wl,--no-whole-archive)
-set_target_properties(felzen_emulated_cli PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} BUILD_RPATH $ORIGIN)
+# The same programs on the emulated GPU. Taking that core whole leaves nothing for the real one.
+function(felzen_add_emulated target objects)
+  add_executable(${target})
+  target_link_libraries(${target}
+    ${objects} -Wl,--whole-archive felzen_emulated -Wl,--no-whole-archive)
+  set_target_properties(${target} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} BUILD_RPATH $ORIGIN)
+endfunction()
+felzen_add_emulated(felzen_emulated_cli felzen_commands)
+felzen_add_emulated(felzen_emulated_tuning felzen_tuning)
 
 file(GLOB suites CONFIGURE_DEPENDS test_*.py)
 foreach(suite ${suites})

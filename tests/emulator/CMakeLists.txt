@@ -5,6 +5,6 @@ target_include_directories(felzen_emulated BEFORE PUBLIC include)
 # AddressSanitizer cannot follow fibers from stack to stack.
 target_compile_options(felzen_emulated PUBLIC $<$<CXX_COMPILER_ID:GNU>:--param=asan-stack=0>)
 
-add_executable(felzen_emulated_tests runtime_test.cpp ../gpu/hand_over_test.cpp)
+add_executable(felzen_emulated_tests runtime_test.cpp ${gpu_tests})
 target_link_libraries(felzen_emulated_tests felzen_library_cases felzen_emulated)
 felzen_discover(felzen_emulated_tests emulated cuda)

@@ -236,6 +236,12 @@ cudaError_t cudaMemsetAsync(void* to, int byte, std::size_t bytes, cudaStream_t 
   return cudaSuccess;
 }
 
+cudaError_t cudaDeviceSynchronize() {
+  const Lock lock(device.mutex);
+  for (const auto& [stream, queue] : device.queues) device.run_until(*queue, queue->queued());
+  return cudaSuccess;
+}
+
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) {
   const Lock lock(device.mutex);
   const auto queue = std::make_shared<emulator::Queue>();

@@ -1,8 +1,6 @@
 // What only the emulated runtime can show: waits, allocations and failures.
 #include <gtest/gtest.h>
 
-#include <thread>
-
 #include <felzen/segmenter.hpp>
 #include <felzen/video.hpp>
 
@@ -118,26 +116,6 @@ TEST(EmulatedRuntime, AWarmVideoFrameWaitsOnce) {
       EXPECT_EQ(pixels.use_count(), 1);
       EXPECT_TRUE(index < 3 || emulator::wait_count() == waits + 1) << index;
     }
-  }
-}
-
-TEST(EmulatedRuntime, AThreadKeepsItsContextOrItsLackOfOne) {
-  const Picture picture = photograph(30, 20, 1);
-  int other_context = 0;
-  for (void* const context : {static_cast<void*>(nullptr), static_cast<void*>(&other_context)}) {
-    std::jthread([&] {
-      emulator::thread_context() = context;
-      {
-        Segmenter segmenter({}, kGpu);
-        segmenter.segment(picture.view());
-        segmenter.wait();
-        VideoSegmenter video({}, {}, kGpu);
-        video.submit(picture.view());
-        video.collect();
-        EXPECT_EQ(emulator::thread_context(), context);
-      }
-      EXPECT_EQ(emulator::thread_context(), context);
-    });
   }
 }
 

@@ -1,6 +1,7 @@
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 add_library(felzen_expected_labels OBJECT expected_labels.cpp)
-target_compile_definitions(felzen_expected_labels PRIVATE FELZEN_DATA_DIR="${FELZEN_DATA_DIR}")
+target_compile_definitions(felzen_expected_labels PRIVATE FELZEN_DATA_DIR="${FELZEN_DATA_DIR}"
+  FELZEN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(felzen_expected_labels PUBLIC felzen_io OpenSSL::Crypto GTest::gtest_main)
 
 add_executable(felzen_photograph_tests expected_labels_test.cpp)

@@ -6,12 +6,13 @@ namespace felzen::test {
 namespace {
 
 TEST(ExpectedLabels, OfSmallPhotographsOnTheEmulator) {
-  check_expected_labels_on(Device::cuda(), "bsds500/");
+  check_expected_labels_on(Device::cuda(), data_folder(), "bsds500/");
 }
 
 // For a change to the kernels: it takes minutes.
 TEST(ExpectedLabels, DISABLED_OfLargePhotographsOnTheEmulator) {
-  check_expected_labels_on(Device::cuda(), "photos/");
+  check_expected_labels_on(Device::cuda(), data_folder(), "photos/");
+  check_expected_labels_on(Device::cuda(), sample_folder());
 }
 
 }  // namespace

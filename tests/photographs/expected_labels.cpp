@@ -27,13 +27,23 @@ std::string sha256(const Labels& labels) {
 
 }  // namespace
 
-void check_expected_labels(const std::function<Labels(const ImageView&, const Options&)>& segment,
-                           std::string_view prefix) {
+std::filesystem::path sample_folder() {
+  const char* const moved = std::getenv("FELZEN_SOURCE_DIR");
+  return std::filesystem::path(moved ? moved : FELZEN_SOURCE_DIR) / "tests/photographs";
+}
+
+std::filesystem::path data_folder() {
   const char* const moved = std::getenv("FELZEN_DATA_DIR");
-  const std::filesystem::path folder = moved ? moved : FELZEN_DATA_DIR;
+  return moved ? moved : FELZEN_DATA_DIR;
+}
+
+void check_expected_labels(const std::filesystem::path& folder,
+                           const std::function<Labels(const ImageView&, const Options&)>& segment,
+                           std::string_view prefix) {
   std::ifstream table(folder / "expected-labels.tsv");
   std::string name;
-  if (!std::getline(table, name)) GTEST_SKIP() << "the data folder is absent";
+  if (!std::getline(table, name) && folder == data_folder())
+    GTEST_SKIP() << "the data folder is absent";
   Options options;
   int segments = 0;
   int rows = 0;
@@ -48,9 +58,11 @@ void check_expected_labels(const std::function<Labels(const ImageView&, const Op
   EXPECT_TRUE(rows > 0 && table.eof());
 }
 
-void check_expected_labels_on(Device device, std::string_view prefix) {
+void check_expected_labels_on(Device device, const std::filesystem::path& folder,
+                              std::string_view prefix) {
   Segmenter segmenter({}, {device});
   check_expected_labels(
+      folder,
       [&](const ImageView& image, const Options& options) {
         segmenter.set_options(options);
         return segmenter.segment(image).labels;
