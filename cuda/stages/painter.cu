@@ -87,7 +87,7 @@ struct DrawOutlines {
 // NOLINTNEXTLINE(readability-non-const-parameter): the canvas writes `rgb`.
 void Painter::paint(const Source& source, const Source* calibrated, const i32* labels, Style style,
                     u8* rgb) {
-  const Canvas canvas{labels, source.width, rgb};
+  Canvas canvas{labels, source.width, rgb};
   if (style == Style::boundaries) {
     visit_sample_type(source.type, [&](auto zero) {
       for_each_span(executor_, source.width, source.height, 1,
@@ -98,6 +98,7 @@ void Painter::paint(const Source& source, const Source* calibrated, const i32* l
   Colour* palette = nullptr;
   if (style == Style::mean) {
     const RegionSums sums = summer_.sum(source, labels);
+    canvas.labels = sums.index;
     palette = palette_.reserve(sums.labels);
     for_each(executor_, sums.labels, MeanColours{calibrated, sums, palette});
   }

@@ -24,7 +24,10 @@ struct FindBounds {
   FELZEN_HD void operator()(int y, int begin, int end) const {
     const i32* const row = labels + std::size_t(y) * source.width;
     i32 greatest_label = kMaskedLabel;
+    u32 runs = begin == 0;
     for (int x = begin; x < end; ++x) greatest_label = greater(greatest_label, row[x]);
+    for (int x = greater(begin, 1); x < end; ++x) runs += row[x] != row[x - 1];
+    if (runs) atomic::add(&bounds->runs, runs);
     atomic::raise(&bounds->labels, u32(greatest_label) + 1);
     if constexpr (!kSumsExactly<T>) {
       u64 magnitude = 0;  // As bits, which order as the values do, with NaN above all.
@@ -120,7 +123,8 @@ RegionSummer::RegionSummer(Executor& executor)
     : executor_(executor),
       bounds_(executor.space()),
       shapes_(executor.space()),
-      samples_(executor.space()) {}
+      samples_(executor.space()),
+      ranker_(executor) {}
 
 RegionSums RegionSummer::sum(const Source& source, const i32* labels) {
   return visit_sample_type(source.type, [&](auto zero) {
@@ -128,30 +132,34 @@ RegionSums RegionSummer::sum(const Source& source, const i32* labels) {
     executor_.fill_bytes(bounds_.reserve(1), 0, 1);
     for_each_span(executor_, source.width, source.height, kGpuSpan,
                   FindBounds<T>{source, labels, bounds_.data()});
-    const Bounds bounds = executor_.fetch(bounds_.data());
-    if (bounds.labels > source.pixels() + 1)
-      throw InvalidInput("labels must not exceed the number of pixels");
+    Bounds bounds = executor_.fetch(bounds_.data());
+    ranked_ = bounds.labels > bounds.runs + 1;
+    const i32* const index = ranked_ ? ranker_.rank({labels, source.width, source.height}) : labels;
+    if (ranked_) bounds.labels = u32(ranker_.ids().size());
     const double scale = scale_for(bit_cast<double>(bounds.greatest_magnitude_bits));
     const std::size_t sums = std::size_t{bounds.labels} * source.colours;
     executor_.fill_bytes(shapes_.reserve(bounds.labels), 0, bounds.labels);
     executor_.fill_bytes(samples_.reserve(sums), 0, sums);
     for_each_span(
         executor_, source.width, source.height, kGpuSpan,
-        AddRuns<T>{source, labels, shapes_.data(), samples_.data(), scale, executor_.concurrent()});
-    return RegionSums{shapes_.data(), samples_.data(), bounds.labels, source.colours, scale};
+        AddRuns<T>{source, index, shapes_.data(), samples_.data(), scale, executor_.concurrent()});
+    return RegionSums{shapes_.data(), samples_.data(), index, bounds.labels, source.colours, scale};
   });
 }
 
 RegionTable RegionSummer::table(const RegionSums& sums) {
   const auto shapes = executor_.fetch(sums.shapes, sums.labels);
   const auto samples = executor_.fetch(sums.samples, std::size_t{sums.labels} * sums.colours);
-  const RegionSums on_host{shapes.data(), samples.data(), sums.labels, sums.colours, sums.scale};
+  RegionSums on_host = sums;
+  on_host.shapes = shapes.data();
+  on_host.samples = samples.data();
   RegionTable table{.regions = {}, .channels = sums.colours, .means = {}};
   for (u32 label = 0; label < sums.labels; ++label) {
     const ShapeSums& shape = shapes[label];
     if (shape.area == 0) continue;
-    table.regions.push_back({i32(label), std::int64_t(shape.area), int(~shape.x_min_complement),
-                             int(~shape.y_min_complement), int(shape.x_max), int(shape.y_max),
+    table.regions.push_back({ranked_ ? ranker_.ids()[label] : i32(label), std::int64_t(shape.area),
+                             int(~shape.x_min_complement), int(~shape.y_min_complement),
+                             int(shape.x_max), int(shape.y_max),
                              double(shape.x) / double(shape.area),
                              double(shape.y) / double(shape.area)});
     for (int c = 0; c < sums.colours; ++c) table.means.push_back(on_host.mean(label, c));

@@ -5,6 +5,7 @@
 
 #include "cuda/executor/executor.hpp"
 #include "cuda/portable/source.hpp"
+#include "cuda/stages/id_ranker.hpp"
 
 namespace felzen {
 
@@ -27,11 +28,12 @@ struct SampleSum {
   u64 fraction;
 };
 
-/// In the executor's memory, indexed by label.
+/// In the executor's memory, indexed by label, or by its rank where labels are far apart.
 struct RegionSums {
   const ShapeSums* shapes;
   const SampleSum* samples;  ///< `colours` per label, in R, G, B order.
-  u32 labels;                ///< The greatest label, plus one.
+  const i32* index;          ///< Of each pixel.
+  u32 labels;                ///< The greatest index, plus one.
   int colours;
   double scale;  ///< A power of two.
 
@@ -47,14 +49,16 @@ class RegionSummer {
  public:
   explicit RegionSummer(Executor& executor);
 
-  /// `labels` are in the executor's memory. Waits once, to size the tables.
+  /// `labels` are in the executor's memory. Waits, to size the tables.
   RegionSums sum(const Source& source, const i32* labels);
+  /// Of the last sums.
   RegionTable table(const RegionSums& sums);
 
   /// What must be known before summing. All zero at first.
   struct Bounds {
     u64 greatest_magnitude_bits;
     u32 labels;
+    u32 runs;  ///< Of one label along a row. There are no more labels in use than this.
   };
 
  private:
@@ -62,6 +66,8 @@ class RegionSummer {
   Buffer<Bounds> bounds_;
   Buffer<ShapeSums> shapes_;
   Buffer<SampleSum> samples_;
+  IdRanker ranker_;
+  bool ranked_ = false;
 };
 
 }  // namespace felzen

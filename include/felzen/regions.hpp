@@ -52,7 +52,7 @@ class RegionAnalyzer {
   RegionAnalyzer& operator=(RegionAnalyzer&&) noexcept;
   ~RegionAnalyzer();
 
-  /// Labels must not exceed the number of pixels. The image's masked pixels are left out.
+  /// Labels need not be consecutive. The image's masked pixels are left out.
   RegionTable statistics(const ImageView& image, const LabelView& labels, Stream stream = {});
   /// Sorted by `a`, then `b`.
   std::vector<Adjacency> adjacency(const LabelView& labels, Stream stream = {});

@@ -33,7 +33,7 @@ class Renderer {
   Renderer& operator=(Renderer&&) noexcept;
   ~Renderer();
 
-  /// Waits for `stream`. For `Style::mean`, labels must not exceed the number of pixels.
+  /// Waits for `stream`. Labels need not be consecutive.
   void render(const ImageView& image, const LabelView& labels, Style style,
               const PictureView& picture, Stream stream = {});
 

@@ -46,7 +46,7 @@ def statistics(
 ) -> Regions:
     """Measures each segment of one image. Negative labels and masked pixels are left out.
 
-    Labels must not exceed the number of pixels. The keywords are those of `segment`.
+    Labels need not be consecutive. The keywords are those of `segment`.
 
     >>> image = np.array([[10, 20, 90]], np.uint8)
     >>> regions = felzen.statistics(image, np.array([[0, 0, 1]]))

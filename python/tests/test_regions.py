@@ -33,6 +33,15 @@ def test_adjacency_equals_a_count_of_neighbours(labels):
     assert found == sorted(expected.items())
 
 
+def test_cropped_labels_keep_their_ids(image, labels):
+    crop, ids = image[-9:, -9:], labels[-9:, -9:]
+    far = np.where(ids < 0, ids, ids * 1000 + 10**9)
+    assert_array_equal(felzen.statistics(crop, far).label, np.unique(far[far >= 0]))
+    assert_array_equal(felzen.statistics(crop, far).mean, felzen.statistics(crop, ids).mean)
+    assert_array_equal(felzen.adjacency(far).b, felzen.adjacency(ids).b * 1000 + 10**9)
+    assert_array_equal(felzen.render(crop, far, "mean"), felzen.render(crop, ids, "mean"))
+
+
 def test_nothing_to_measure(image):
     masked = np.full(image.shape[:2], -1)
     assert felzen.statistics(image, masked).mean.shape == (0, 3)

@@ -87,6 +87,24 @@ TEST_F(Regions, MatchNaiveSumsOnRandomImages) {
   }
 }
 
+TEST_F(Regions, IdsMayLieAnywhere) {
+  RegionAnalyzer analyzer(placement());
+  for (int seed = 0; seed < effort(60, 15); ++seed) {
+    Random random(seed);
+    const Picture picture = photograph(random.between(1, 70), random.between(1, 70), seed);
+    const ImageView image = picture.view();
+    Labels labels = Segmenter({.k = 20, .min_size = 0}, {Device::cpu(), 1}).segment(image).labels;
+    Labels ids;
+    for (int i = 0; i < image.pixels(); ++i)
+      ids.push_back(
+          random.pick({-7, 0, 0x7fffffff, random.between(0, 2'000'000'000), i, 5000 + i}));
+    for (int& label : labels) label = ids[label];
+    const LabelView view{labels.data(), image.width, image.height};
+    ASSERT_EQ(analyzer.statistics(image, view), naive_table(image, labels)) << "seed " << seed;
+    ASSERT_EQ(analyzer.adjacency(view), naive_adjacency(labels, image.width)) << "seed " << seed;
+  }
+}
+
 TEST_F(Regions, NothingOverflowsOnAFlat8kImage) {
   const int width = 7680;
   const int height = effort(4320, 40);
@@ -116,12 +134,10 @@ TEST_F(Regions, MeansOfHugeAndTinyFloats) {
   }
 }
 
-TEST_F(Regions, LabelsAndSamplesThatHaveNoTableAreRefused) {
+TEST_F(Regions, SamplesThatHaveNoMeanAreRefused) {
   RegionAnalyzer analyzer(placement());
   const Picture picture = paint<float>(2, 1, 1, [](int x, int, int) { return x ? NAN : 1; });
   Labels labels = {0, 0};
-  EXPECT_THROW(analyzer.statistics(picture.view(), {labels.data(), 2, 1}), InvalidInput);
-  labels = {2000000000, -1};
   EXPECT_THROW(analyzer.statistics(picture.view(), {labels.data(), 2, 1}), InvalidInput);
   labels = {0, -1};
   EXPECT_EQ(analyzer.statistics(picture.view(), {labels.data(), 2, 1}).means, std::vector({1.0}));

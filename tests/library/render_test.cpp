@@ -31,6 +31,13 @@ TEST_F(Rendering, EachStyleOnAKnownRow) {
   EXPECT_EQ(colour(3), Bytes(3));
 }
 
+TEST_F(Rendering, IdsMayLieAnywhere) {
+  const Picture row = paint(5, 1, 3, [](int x, int, int c) { return 10 * x + c; });
+  for (const Style style : {Style::boundaries, Style::mean})
+    EXPECT_EQ(draw(row.view(), {0x7fffffff, 0x7fffffff, 900, -1, 0x7fffffff}, style, placement()),
+              draw(row.view(), {0, 0, 1, -1, 0}, style, placement()));
+}
+
 TEST_F(Rendering, ShowsARangeAsBlackToWhite) {
   Picture depth = paint<float>(3, 1, 1, [](int x, int, int) { return 1000 + x * x * 25; });
   depth.shape.range = ValueRange::automatic();
