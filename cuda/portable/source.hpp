@@ -23,10 +23,16 @@ struct Source {
   SampleType type;
   bool bgr;
   bool alpha;
+  // What the survey is asked to find.
   bool automatic_range;
+  bool depth_in_doubt;    ///< 16-bit samples, of which fewer bits may be in use.
+  double percentiles[2];  ///< The ends of the range, if they differ.
 
   FELZEN_HD u32 pixels() const { return u32(width) * u32(height); }
   FELZEN_HD bool may_be_masked() const { return mask || alpha; }
+  FELZEN_HD bool range_follows_samples() const {
+    return automatic_range || percentiles[0] != percentiles[1];
+  }
 
   /// The place in memory of a channel, where channels count R, G, B.
   FELZEN_HD int stored_channel(int channel) const {

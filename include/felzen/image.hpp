@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string_view>
 
 namespace felzen {
 
@@ -52,12 +53,15 @@ struct Strides {
 /// The sample values that count as 0 and 255, the units of `k`. Nothing is clipped.
 struct ValueRange {
   enum class Kind {
-    /// 0..255 for u8, 0..65535 for u16 and 0..1 for floats. Floats beyond -0.5..1.5, signed and
-    /// wider integers have no evident scale, and are refused.
+    /// 0..255 for u8, 0..65535 for u16 and 0..1 for floats. Samples without an evident scale are
+    /// refused: u16 whose 99.9th percentile is 16383 or less, floats beyond -0.5..1.5, and signed
+    /// and wider integers.
     by_type,
-    /// The image's own least and greatest unmasked sample.
+    /// The image's own least and greatest unmasked sample, leaving out stray ones.
     automatic,
     given,
+    /// `low` and `high` are percentiles of the unmasked samples, interpolated as NumPy's are.
+    percentiles,
   };
   Kind kind = Kind::by_type;
   double low = 0;
@@ -65,6 +69,17 @@ struct ValueRange {
 
   static constexpr ValueRange automatic() { return {Kind::automatic}; }
   static constexpr ValueRange between(double low, double high) { return {Kind::given, low, high}; }
+  /// From 0 to 100. Where the two are the same sample value, the least and greatest stand in.
+  static constexpr ValueRange percentiles(double low, double high) {
+    return {Kind::percentiles, low, high};
+  }
+  /// Reads "auto", "0:4095" or "1%:99%". Empty for other text, and unless the ends ascend.
+  static std::optional<ValueRange> parse(std::string_view text);
+
+  /// Whether each image gets a range of its own.
+  constexpr bool follows_samples() const {
+    return kind == Kind::automatic || kind == Kind::percentiles;
+  }
   bool operator==(const ValueRange&) const = default;
 };
 

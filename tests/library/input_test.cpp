@@ -47,7 +47,7 @@ TEST_F(Input, BgrGivesTheLabelsOfRgb) {
 TEST_F(Input, AnAmbiguousRangeIsShownWithItsRemedies) {
   Picture floats = paint<float>(16, 16, 1, [](int x, int y, int) { return y * 16 + x; });
   const std::string message = refusal_of(floats);
-  for (const char* part : {"0..255", "--range LO:HI", "--range auto"})
+  for (const char* part : {"0..255", "--range 0:255", "--range LO:HI", "--range auto"})
     EXPECT_TRUE(contains(message, part)) << message;
   EXPECT_TRUE(
       contains(refusal_of(paint<std::int16_t>(2, 1, 1, [](int x, int, int) { return x * 9 - 4; })),
@@ -65,16 +65,15 @@ TEST_F(Input, AnAmbiguousRangeIsShownWithItsRemedies) {
 TEST_F(Input, ASliverOfSixteenBitsIsNamedAndKeepsItsPrecision) {
   Picture sliver =
       paint<std::uint16_t>(20, 20, 1, [](int x, int, int) { return x < 10 ? 291 : 694; });
-  const Segmentation flat = segment(sliver);
-  EXPECT_TRUE(contains(flat.warning, "291..694") && contains(flat.warning, "--range"))
-      << flat.warning;
+  const std::string message = refusal_of(sliver);
+  EXPECT_TRUE(contains(message, "291..694") && contains(message, "--range 0:1023")) << message;
   sliver.shape.range = ValueRange::automatic();
   const Segmentation stretched = segment(sliver, {.sigma = 0});
   EXPECT_EQ(stretched.segments, 2);
   EXPECT_EQ(stretched.warning, "");
 
   const Picture one_apart =
-      paint<std::uint16_t>(20, 20, 1, [](int x, int, int) { return 300 + x / 10; });
+      paint<std::uint16_t>(20, 20, 1, [](int x, int, int) { return 30000 + x / 10; });
   EXPECT_EQ(segment(one_apart, {.sigma = 0, .k = 0.1f}).segments, 2);
 }
 
