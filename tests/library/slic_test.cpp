@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include <felzen/segmenter.hpp>
 
 #include "host/methods/slic/fragments.hpp"
@@ -70,6 +72,22 @@ class Slic : public OnDevice {
                           .parameters = {{"segments", segments}, {"compactness", compactness}}};
     return Segmenter(options, placement()).segment(picture.view());
   }
+  static Segmentation segment_with(const Picture& picture, decltype(Options::parameters) own) {
+    return Segmenter({.sigma = 0, .method = "slic", .parameters = std::move(own)}, placement())
+        .segment(picture.view());
+  }
+  static std::map<int, int> areas(const Labels& labels) {
+    std::map<int, int> found;
+    for (const int label : labels)
+      if (label >= 0) ++found[label];
+    return found;
+  }
+  template <class Inside>
+  static Picture masked(Picture picture, const Inside& inside) {
+    for (int y = 0; y < picture.shape.height; ++y)
+      for (int x = 0; x < picture.shape.width; ++x) picture.mask.push_back(inside(x, y));
+    return picture;
+  }
   static Picture flat(int width, int height) {
     return paint(width, height, 3, [](int, int, int) { return 90; });
   }
@@ -136,6 +154,67 @@ TEST_F(Slic, TheNumberAskedForLiesInsideTheMask) {
   EXPECT_EQ(segment(picture, 16).labels, label_image(64, 64, [](int x, int y) {
               return x < 32 && y < 32 ? y / 8 * 4 + x / 8 : kMaskedLabel;
             }));
+}
+
+TEST_F(Slic, AThinMaskHoldsTheNumberAskedFor) {
+  bool (*const shapes[])(int, int) = {
+      [](int x, int y) { return std::abs(std::hypot(x - 60, y - 60) - 45) < 3; },
+      [](int x, int y) { return std::abs(x - y) < 2; },
+      [](int x, int y) { return x % 15 < 2 || y < 2; },
+      [](int x, int y) { return x % 20 == 0 || y % 20 == 0; }};
+  for (const auto shape : shapes) {
+    for (const int segments : {1, 10, 40}) {
+      const Segmentation result = segment(masked(photograph(120, 120, 3), shape), segments);
+      EXPECT_NEAR(result.segments, segments, segments / 10.);
+      EXPECT_EQ(result.labels, flood_filled(result.labels, 120, 4));
+      for (const auto& [label, area] : areas(result.labels))
+        EXPECT_LT(area * segments,
+                  3 * std::ranges::count_if(result.labels, [](int own) { return own >= 0; }));
+    }
+  }
+}
+
+TEST_F(Slic, JoiningInAThinMaskKeepsAStep) {
+  const Picture step = masked(paint(120, 120, 3, [](int x, int, int) { return x < 47 ? 0 : 255; }),
+                              [](int x, int y) { return std::abs(x - y) < 2; });
+  EXPECT_TRUE(refines(segment(step, 5).labels, label_image(120, 120, [](int x, int y) {
+                        return std::abs(x - y) < 2 ? int{x < 47} : kMaskedLabel;
+                      })));
+}
+
+TEST_F(Slic, SpecksInAMaskTakeNothingFromTheRest) {
+  const auto bar_and_specks = [](int x, int y) { return y < 6 || (y == 60 && x % 4 == 0); };
+  EXPECT_EQ(segment(masked(flat(120, 120), bar_and_specks), 8).segments, 8 + 30);
+}
+
+TEST_F(Slic, NoSegmentIsBelowTheSizeFactor) {
+  Random random(3);
+  const Picture noise = paint(64, 64, 3, [&](int, int, int) { return random.between(0, 255); });
+  for (const Picture& picture : {noise, photograph(64, 64, 1)}) {
+    for (const double factor : {0.1, 0.5, 2.}) {
+      const Labels labels =
+          segment_with(picture, {{"segments", 64}, {"min_size_factor", factor}}).labels;
+      EXPECT_EQ(labels, flood_filled(labels, 64, 4));
+      for (const auto& [label, area] : areas(labels)) EXPECT_GE(area, int(factor * 64));
+    }
+  }
+  const Labels clusters = segment_with(noise, {{"segments", 64}, {"connected", "off"}}).labels;
+  EXPECT_EQ(areas(clusters).size(), 64u);
+  EXPECT_EQ(segment_with(noise, {{"segments", 64}, {"min_size_factor", 0}}).labels,
+            flood_filled(clusters, 64, 4));
+}
+
+TEST_F(Slic, RgbTreatsItsChannelsAlike) {
+  const Picture picture = photograph(64, 48, 2);
+  const Picture swapped = paint(64, 48, 3, [&](int x, int y, int c) {
+    return sample_at(picture.view(), x, y, c < 2 ? 1 - c : c);
+  });
+  const auto agree_in = [&](const char* space) {
+    return segment_with(picture, {{"segments", 20}, {"colour_space", space}}).labels ==
+           segment_with(swapped, {{"segments", 20}, {"colour_space", space}}).labels;
+  };
+  EXPECT_TRUE(agree_in("rgb"));
+  EXPECT_FALSE(agree_in("lab"));
 }
 
 }  // namespace

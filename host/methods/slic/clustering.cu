@@ -234,6 +234,10 @@ CellGrid CellGrid::fit(int width, int height, double cells) {
   return {along(width), along(height), float(spacing)};
 }
 
+float CellGrid::spatial_weight(float compactness) const {
+  return squared(compactness * Lab::kStepsPerUnit / spacing);
+}
+
 Clustering::Clustering(Executor& executor)
     : executor_(executor),
       centres_(executor.space()),
@@ -245,7 +249,7 @@ LabelMap Clustering::run(const PixelMap<Lab>& image, const CellGrid& grid, float
   const Executor::Stage stage(executor_, "clustering");
   const Job job{image,
                 grid,
-                squared(compactness * Lab::kStepsPerUnit / grid.spacing),
+                grid.spatial_weight(compactness),
                 centres_.reserve(grid.cells()),
                 Tally<u64>::cleared(executor_, sums_, std::size_t{grid.cells()} * kSums),
                 clusters_.reserve(image.pixels())};

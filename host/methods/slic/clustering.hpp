@@ -13,6 +13,8 @@ struct CellGrid {
 
   /// About `cells` cells, as square as the image allows.
   static CellGrid fit(int width, int height, double cells);
+  /// Of squared pixels, against squared steps of Lab.
+  float spatial_weight(float compactness) const;
   FELZEN_HD u32 cells() const { return u32(columns) * u32(rows); }
 };
 

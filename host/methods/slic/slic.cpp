@@ -13,10 +13,18 @@ class Slic final : public PerImageMethod {
  private:
   void segment(const MethodImage& image, const Options& options,
                const LabelTarget& target) override {
+    const Value& factor = options.parameter("min_size_factor");
     superpixels_.run(
-        reader_.lab(image, options), image.shape.may_be_masked(),
-        {options.parameter("segments").number, float(options.parameter("compactness").number),
-         int(options.parameter("iterations").number)},
+        options.parameter("colour_space").word == "lab"
+            ? reader_.lab(image, options)
+            : superpixels_.unconverted(reader_.rgb(image, options)),
+        image.shape.may_be_masked(),
+        {.segments = options.parameter("segments").number,
+         .compactness = float(options.parameter("compactness").number),
+         .iterations = int(options.parameter("iterations").number),
+         .connected = options.parameter("connected").word == "on",
+         .min_size_factor = factor.word.empty() ? std::optional(factor.number) : std::nullopt,
+         .join_surplus = true},
         target);
   }
 
@@ -36,7 +44,20 @@ MethodEntry slic_method() {  // NOLINT(misc-use-internal-linkage): the registry 
                            "The Lab distance that counts as much as one superpixel's width. Higher "
                            "gives squarer shapes, lower follows colour more closely",
                            defaults.compactness, 0, 1e6},
-                          {"iterations", "Rounds of k-means", defaults.iterations, 1, 1000, true}},
+                          {"iterations", "Rounds of k-means", defaults.iterations, 1, 1000, true},
+                          one_of("colour_space",
+                                 "Whether colours are compared in Lab, or in RGB's 0..255 units",
+                                 {"lab", "rgb"}),
+                          one_of("connected",
+                                 "off leaves each cluster one label, however many pieces it has",
+                                 {"on", "off"}),
+                          {.name = "min_size_factor",
+                           .help = "Pieces below this share of the mean size join a neighbour; "
+                                   "auto is a quarter, but spares each cluster's largest",
+                           .default_value = "auto",
+                           .least = 0,
+                           .greatest = 1000,
+                           .words = {"auto"}}},
            .scale = "segments",
            .scale_sweep = {1600, 800, 400, 200, 100, 50, 25, 12, 8, 4}},
           make_instance<Slic>};
