@@ -7,6 +7,7 @@
 #include <felzen/limits.hpp>
 #include <felzen/methods.hpp>
 
+#include "host/methods/effects.hpp"
 #include "host/methods/merging/settings.hpp"
 #include "host/methods/text.hpp"
 
@@ -17,6 +18,7 @@ const ParameterInfo& parameter_info(const Options& options, std::string_view nam
   const std::vector<ParameterInfo>& known = method_info(options.method).parameters;
   const auto found = std::ranges::find(known, name, &ParameterInfo::name);
   if (found != known.end()) return *found;
+  check_effects(options, std::vector{std::string(name)}, Spelling::keywords);
   throw InvalidInput("the method " + options.method + " has no parameter " + std::string(name));
 }
 

@@ -5,13 +5,12 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <cmath>
 
 #include <felzen/error.hpp>
 #include <felzen/methods.hpp>
 #include <felzen/presets.hpp>
 
-#include "host/io/bytes.hpp"
+#include "host/methods/effects.hpp"
 
 namespace felzen::cli {
 namespace {
@@ -101,6 +100,17 @@ std::string MethodArguments::method() const {
   return given("preset") && !given("method") ? preset(preset_).method : options_.method;
 }
 
+std::vector<std::string> MethodArguments::named(const eval::Setting& swept) const {
+  std::vector<std::string> names;
+  for (const char* name : {"k", "min_size", "connectivity"})
+    if (given(name)) names.emplace_back(name);
+  for (const auto& [name, text] : parameters_) names.push_back(name);
+  // Without --sweep, it is felzen that tries the method's usual scales.
+  if (given("sweep"))
+    for (const auto& [name, value] : swept) names.push_back(name);
+  return names;
+}
+
 Options MethodArguments::options(const eval::Setting& swept) const {
   Options options = options_;
   options.method = method();
@@ -116,6 +126,7 @@ Options MethodArguments::options(const eval::Setting& swept) const {
     if (!given("connectivity")) options.connectivity = recipe.connectivity;
   }
   options = eval::with_setting(options, swept);
+  check_effects(options, named(swept), Spelling::flags);
   options.validate();
   for (const float k : scales_) {
     Options{.k = k}.validate();
@@ -164,21 +175,18 @@ void InputArguments::add_to(CLI::App& command) {
 void InputArguments::add_range_to(CLI::App& command) {
   command
       .add_option("--range", range_,
-                  "Sample values that count as 0 and 255; auto takes the image's own")
+                  "Sample values that count as 0 and 255, or percentiles such as 1%:99%;\n"
+                  "auto takes the image's own least and greatest, without stray pixels")
       ->type_name("LO:HI|auto");
 }
 
 std::optional<ValueRange> InputArguments::range() const {
   if (range_.empty()) return std::nullopt;
-  if (range_ == "auto") return ValueRange::automatic();
-  const std::string_view text = range_;
-  if (const std::size_t colon = text.find(':'); colon != std::string_view::npos) {
-    const std::optional<double> low = io::to_number(text.substr(0, colon));
-    const std::optional<double> high = io::to_number(text.substr(colon + 1));
-    if (low && high && *low < *high && std::isfinite(*high - *low))
-      return ValueRange::between(*low, *high);
-  }
-  throw InvalidInput("--range must be auto, or LO:HI with LO below HI, not '" + range_ + "'");
+  if (const std::optional<ValueRange> range = ValueRange::parse(range_)) return range;
+  throw InvalidInput(
+      "--range must be auto, LO:HI with LO below HI, or two percentiles such as "
+      "1%:99%, not '" +
+      range_ + "'");
 }
 
 void add_label_format_option(CLI::App& command, std::string& format) {

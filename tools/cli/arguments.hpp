@@ -30,6 +30,9 @@ class MethodArguments {
   std::optional<std::string> given(const std::string& name) const;
 
  private:
+  /// The options, of those that only some methods take, that were typed or swept.
+  std::vector<std::string> named(const eval::Setting& swept) const;
+
   const CLI::App* command_ = nullptr;
   std::string preset_;
   Options options_;
