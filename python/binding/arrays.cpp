@@ -39,8 +39,10 @@ ValueRange value_range(const InputArray& array, const Range& range) {
   if (!range) return array.dtype() == nb::dtype<bool>() ? ValueRange::between(0, 1) : ValueRange{};
   if (const auto* ends = std::get_if<0>(&*range))
     return ValueRange::between(ends->first, ends->second);
-  if (std::get<1>(*range) == "auto") return ValueRange::automatic();
-  throw InvalidInput("range must be (low, high), 'auto' or None");
+  if (const std::optional<ValueRange> parsed = ValueRange::parse(std::get<1>(*range)))
+    return *parsed;
+  throw InvalidInput(
+      "range must be (low, high), ascending percentiles such as ('1%', '99%'), 'auto' or None");
 }
 
 int find_channel_axis(const InputArray& array, const ChannelAxis& given) {
@@ -60,11 +62,11 @@ int find_channel_axis(const InputArray& array, const ChannelAxis& given) {
     if (*axis < -axes || *axis >= axes) throw refuse("has no such channel_axis");
     return (*axis + axes) % axes;
   }
-  const std::size_t last = array.shape(axes - 1);
-  if (last <= 4 || last < std::min(array.shape(axes - 2), array.shape(axes - 3))) return axes - 1;
-  throw refuse(
-      "does not look channels-last: pass channel_axis=-3 for channels first, -1 for channels "
-      "last, or None for a stack of grey images");
+  if (array.shape(axes - 1) <= 4) return axes - 1;
+  throw refuse(axes == 3 ? "is ambiguous: pass channel_axis=-3 for channels first, -1 for channels "
+                           "last, or None for a stack of grey images"
+                         : "is ambiguous: pass channel_axis=-3 for channels first, or -1 for "
+                           "channels last");
 }
 
 }  // namespace

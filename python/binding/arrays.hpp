@@ -25,7 +25,7 @@ using Shape = std::vector<std::size_t>;
 
 /// A number, "auto" or None.
 using ChannelAxis = std::optional<std::variant<int, std::string>>;
-/// Two numbers, "auto" or None.
+/// Two numbers, what `ValueRange::parse` reads, or None.
 using Range = std::optional<std::variant<std::pair<double, double>, std::string>>;
 
 /// How the caller wants an array's samples read.

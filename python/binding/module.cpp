@@ -8,6 +8,7 @@
 
 #include <exception>
 
+#include "python/binding/messages.hpp"
 #include "python/binding/options.hpp"
 #include "python/binding/video.hpp"
 #include "python/binding/workspace.hpp"
@@ -18,7 +19,7 @@ namespace {
 using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
 
 nb::object python_error(const char* type, const Error& error) {
-  return nb::module_::import_("felzen._errors").attr(type)(error.what());
+  return nb::module_::import_("felzen._errors").attr(type)(with_keywords(error.what()));
 }
 
 void translate(const std::exception_ptr& thrown, void* /*payload*/) {
@@ -109,7 +110,7 @@ void bind_video(nb::module_& module) {
   nb::class_<Frame>(module, "Frame")
       .def_ro("index", &Frame::index)
       .def_prop_ro("segments", [](const Frame& self) { return self.segments; })
-      .def_prop_ro("warning", [](const Frame& self) { return self.warning; })
+      .def_prop_ro("warning", [](const Frame& self) { return with_keywords(self.warning); })
       .def_prop_ro("shape", [](const Frame& self) {
         return std::pair(self.labels.height, self.labels.width);
       });

@@ -7,8 +7,11 @@
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
+#include <algorithm>
+
 #include <felzen/felzen.hpp>
 
+#include "host/methods/effects.hpp"
 #include "python/binding/names.hpp"
 
 namespace felzen::python {
@@ -25,6 +28,21 @@ decltype(Options::parameters) to_values(const std::map<std::string, NumberOrWord
   return values;
 }
 
+// A keyword that has its default cannot be told from one that was left out.
+std::vector<std::string> changed_keywords(const Options& options) {
+  static const Options kUsual;
+  std::vector<std::string> names;
+  if (options.k != kUsual.k) names.emplace_back("k");
+  if (options.min_size != kUsual.min_size) names.emplace_back("min_size");
+  if (options.connectivity != kUsual.connectivity) names.emplace_back("connectivity");
+  const std::vector<ParameterInfo>& known = method_info(options.method).parameters;
+  for (const auto& [name, value] : options.parameters) {
+    const auto info = std::ranges::find(known, name, &ParameterInfo::name);
+    if (info == known.end() || value != info->default_value) names.push_back(name);
+  }
+  return names;
+}
+
 void make_options(Options* place, float k, float sigma, int min_size, int connectivity,
                   int start_label, std::string_view convention, std::string_view method,
                   const std::map<std::string, NumberOrWord>& parameters) {
@@ -36,6 +54,7 @@ void make_options(Options* place, float k, float sigma, int min_size, int connec
                   .convention = parse_name<Convention>("convention", kConventions, convention),
                   .method = std::string(method)};
   options.parameters = to_values(parameters);
+  check_effects(options, changed_keywords(options), Spelling::keywords);
   options.validate();
   new (place) Options(std::move(options));
 }
@@ -67,13 +86,14 @@ nb::dict describe_presets() {
 // 0.8f as 0.8, not 0.800000011920929.
 nb::float_ as_written(float value) { return nb::float_(nb::cast(to_text(value))); }
 
-// Those that a preset may set.
+// Those that a preset may set, and the method takes.
 nb::dict as_arguments(const Options& options) {
   nb::dict arguments;
-  arguments["k"] = as_written(options.k);
+  const MethodInfo& method = method_info(options.method);
+  if (takes(method, "k")) arguments["k"] = as_written(options.k);
   arguments["sigma"] = as_written(options.sigma);
-  arguments["min_size"] = options.min_size;
-  arguments["connectivity"] = options.connectivity;
+  if (takes(method, "min_size")) arguments["min_size"] = options.min_size;
+  if (takes(method, "connectivity")) arguments["connectivity"] = options.connectivity;
   arguments["method"] = options.method;
   for (const auto& [key, value] : options.parameters)
     arguments[key.c_str()] = value.word.empty() ? nb::cast(value.number) : nb::cast(value.word);
@@ -105,6 +125,9 @@ void bind_options(nb::module_& module) {
   nb::class_<Options>(module, "Options").def("__init__", make_options);
   module.attr("defaults") = default_arguments();
   module.def("methods", describe_methods);
+  module.def("takes", [](std::string_view method, std::string_view name) {
+    return takes(method_info(method), name);
+  });
   module.def("presets", describe_presets);
   module.def("preset", preset_arguments, nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
 }

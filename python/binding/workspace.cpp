@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "python/binding/messages.hpp"
+
 namespace felzen::python {
 namespace {
 
@@ -9,6 +11,38 @@ namespace {
 LabelView input_labels(const PackedInts& labels) {
   return {const_cast<std::int32_t*>(labels.data()), checked_length(labels.shape(1)),
           checked_length(labels.shape(0)), memory_of(labels)};
+}
+
+// How many of the images keep the device busy for a fraction of a second, and at least one.
+std::size_t part_size(std::span<const ImageView> images, double cost, Device device, int threads) {
+  constexpr double kPixelsPerThread = 1 << 22;
+  constexpr double kPixelsPerGpu = 1 << 27;
+  constexpr std::int64_t kLeastPixels = 256;  // What even the smallest image costs.
+  const bool on_gpu = device.kind == Device::Kind::cuda;
+  double room = std::min(on_gpu ? kPixelsPerGpu : kPixelsPerThread * threads, double{kMaxPixels});
+  std::size_t count = 0;
+  for (; count < images.size(); ++count) {
+    room -= cost * double(std::max(images[count].pixels(), kLeastPixels));
+    if (room < 0) break;
+  }
+  return std::max<std::size_t>(count, 1);
+}
+
+struct Warning {
+  std::string text;
+  std::size_t result = 0;
+};
+
+Warning first_warning(std::span<const Result> results) {
+  for (std::size_t i = 0; i < results.size(); ++i)
+    if (!results[i].warning.empty()) return {with_keywords(results[i].warning), i};
+  return {};
+}
+
+// Runs Python's signal handlers, so that Ctrl-C raises `KeyboardInterrupt`.
+void check_signals() {
+  const nb::gil_scoped_acquire held;
+  if (PyErr_CheckSignals() != 0) throw nb::python_error();
 }
 
 }  // namespace
@@ -29,14 +63,32 @@ std::string Workspace::segment(const std::vector<const Images*>& images,
     }
     check_output_size(output.size(), used);
   }
-  const std::span<const Result> results =
-      segmenter(options).segment(image_views, label_views, scales, as_stream(stream));
-  for (std::size_t i = 0; i < results.size(); ++i) {
-    if (results[i].warning.empty()) continue;
-    const std::string which = "image " + std::to_string(i / per_image) + ": ";
-    return (image_views.size() > 1 ? which : "") + results[i].warning;
+  return segment_in_parts(image_views, label_views, options, scales, as_stream(stream));
+}
+
+std::string Workspace::segment_in_parts(std::span<const ImageView> images,
+                                        std::span<const LabelView> labels, const Options& options,
+                                        std::span<const float> scales, Stream stream) {
+  if (images.size() <= 1)
+    return first_warning(segmenter(options).segment(images, labels, scales, stream)).text;
+  const std::size_t per_image = labels.size() / images.size();
+  const double cost = method_info(options.method).relative_cost * double(per_image);
+  std::string warning;
+  for (std::size_t first = 0, count = 0; first < images.size(); first += count) {
+    if (first) check_signals();
+    Segmenter& own = segmenter(options);
+    count = part_size(images.subspan(first), cost, own.device(), placement_.cpu_threads());
+    try {
+      const Warning found = first_warning(
+          own.segment(images.subspan(first, count),
+                      labels.subspan(first * per_image, count * per_image), scales, stream));
+      if (warning.empty() && !found.text.empty())
+        warning = counted_from(found.text, first + found.result / per_image, true);
+    } catch (const InvalidInput& error) {
+      throw InvalidInput(counted_from(error.what(), first, count == 1));
+    }
   }
-  return {};
+  return warning;
 }
 
 void Workspace::segment_graph(const PackedInts& edges, const LabelArray& labels,

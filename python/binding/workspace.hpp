@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,10 @@ class Workspace {
               const PictureArray& picture, std::uintptr_t stream);
 
  private:
+  /// Heeds signals between the parts.
+  std::string segment_in_parts(std::span<const ImageView> images, std::span<const LabelView> labels,
+                               const Options& options, std::span<const float> scales,
+                               Stream stream);
   Segmenter& segmenter(const Options& options);
   RegionAnalyzer& analyzer();
 

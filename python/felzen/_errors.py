@@ -20,7 +20,7 @@ class OutOfMemory(Error, MemoryError):
 
 
 class RangeWarning(UserWarning):
-    """The samples span so little of their type's range that the image counts as nearly flat.
+    """16-bit samples vary so little that the image counts as nearly flat.
 
     Also given when `merge_to` cannot be met.
     """

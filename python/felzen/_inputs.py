@@ -12,7 +12,7 @@ from felzen._frameworks import Framework, companion
 #: A NumPy, PyTorch, CuPy or JAX array.
 Array: TypeAlias = Any
 ChannelAxis: TypeAlias = int | Literal["auto"] | None
-Range: TypeAlias = tuple[float, float] | Literal["auto"] | None
+Range: TypeAlias = tuple[float, float] | tuple[str, str] | str | None
 Convention: TypeAlias = Literal["original", "scikit_image", "opencv"]
 Style: TypeAlias = Literal["boundaries", "mean", "random"]
 Layout: TypeAlias = tuple[ChannelAxis, bool, bool, Range]
@@ -50,6 +50,13 @@ def _conversion(dtype: object) -> str | None:
     raise InvalidInput(f"samples must be real numbers, not {name}")
 
 
+def _one_text(ends: Any) -> Any:
+    """A pair of percentiles as the binding reads it. Any other range stays as it is."""
+    if isinstance(ends, tuple | list) and all(isinstance(end, str) for end in ends):
+        return ":".join(ends)
+    return ends
+
+
 def read_images(
     framework: Framework,
     image: Array,
@@ -71,12 +78,13 @@ def read_images(
             raise InvalidInput("markers must be 0 (none), 1 (background) or 2 (object)")
         markers = own.lend(own.convert(markers, "uint8"))
     samples = framework.lend(image)
+    channel_axis, alpha, bgr, ends = layout
     try:
-        return _core.Images(samples, mask, markers, *layout)
+        return _core.Images(samples, mask, markers, channel_axis, alpha, bgr, _one_text(ends))
     except TypeError as error:
         raise TypeError(
             "channel_axis must be an integer, 'auto' or None; alpha and bgr True or False; "
-            "and range (low, high), 'auto' or None"
+            "and range (low, high), ('1%', '99%'), 'auto' or None"
         ) from error
 
 

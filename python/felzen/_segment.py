@@ -3,14 +3,15 @@
 import math
 import warnings
 from collections.abc import Callable, Mapping, Sequence
+from types import EllipsisType
 from typing import Any, TypeAlias
 
 from felzen import _core
-from felzen._catalogue import methods
 from felzen._errors import InvalidInput, RangeWarning
 from felzen._frameworks import companion, framework_of
 from felzen._inputs import Array, ChannelAxis, Convention, Layout, Range, read_images
 from felzen._placement import SHARED, Workspaces
+from felzen._reading import split_reading
 
 Scales: TypeAlias = float | Sequence[float]
 
@@ -41,11 +42,10 @@ def make_options(
 
 
 def changed_options(old: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """On a change of method, the parameters that only the old one has are dropped."""
-    known = methods()
-    before = known[old.get("method", DEFAULTS["method"])]
-    after = known.get(changes.get("method", ""), before)
-    obsolete = before.parameters.keys() - after.parameters.keys()
+    """On a change of method, the options that only the old one takes are dropped."""
+    before = old.get("method", DEFAULTS["method"])
+    after = changes.get("method", before)
+    obsolete = {name for name in old if _core.takes(before, name) and not _core.takes(after, name)}
     return {name: value for name, value in old.items() if name not in obsolete} | dict(changes)
 
 
@@ -57,7 +57,9 @@ def _split_scales(options: Mapping[str, Any]) -> tuple[_core.Options, list[float
     scales = [float(scale) for scale in k]
     if not scales:
         raise InvalidInput("k must have at least one value")
-    return make_options(**{**options, "k": scales[0]}), scales
+    # With a method that has no k, any value but the default must be refused.
+    telling = next((scale for scale in scales if scale != DEFAULTS["k"]), scales[0])
+    return make_options(**{**options, "k": telling}), scales
 
 
 def _pair(images: Sequence[Array], mask: Any, what: str) -> Sequence[Array | None]:
@@ -146,13 +148,14 @@ def segment(
         mask: Zero, False or NaN leaves a pixel out. (H, W), (N, H, W), or a list for a list.
         markers: Scribbles, shaped as `mask` is: 1 on the background, 2 on the object and 0
             elsewhere. The segments then merge into the background, labelled 0, and the object.
-        channel_axis: "auto" takes the last axis, and refuses a shape that does not look
-            channels-last. -3 is channels first. None reads three axes as a stack of grey images.
+        channel_axis: "auto" takes a last axis of at most 4 entries, and refuses other shapes.
+            -1 is channels last, -3 channels first. None reads three axes as a stack of grey images.
         alpha: The last channel is alpha, and masks a pixel where it is zero. Otherwise every
             channel is a colour, a fourth one too.
         bgr: The channels are in OpenCV's order.
-        range: The sample values that count as 0 and 255, or "auto" for each image's least and
-            greatest. By default 0..255 for uint8, 0..65535 for uint16, 0..1 for floats and bool.
+        range: The sample values that count as 0 and 255; percentiles of each image, such as
+            ("1%", "99%"); or "auto" for its least and greatest sample, without stray ones. By
+            default 0..255 for uint8, 0..65535 for uint16, and 0..1 for floats and bool.
         device: "cpu", "cuda" or "cuda:N". "auto" follows a GPU array, and sends a host job to
             the first GPU only from a megapixel up, and never from a worker process.
         threads: CPU threads. 0 takes every core.
@@ -163,7 +166,8 @@ def segment(
         by first appearance, are -1 where masked, and are the same on every device.
 
     Raises:
-        InvalidInput: For a bad option or shape, NaN, or samples whose range is not evident.
+        InvalidInput: For a bad option or one without effect, an ambiguous shape, NaN, or samples
+            whose range is not evident, such as 12-bit data in uint16.
 
     >>> image = np.array([[0, 0, 40, 40, 255, 255]], np.uint8)
     >>> felzen.segment(image, k=10, sigma=0, min_size=1)
@@ -199,8 +203,7 @@ class Segmenter:
 
     Args:
         device, threads: As for `segment`.
-        **options: `k`, `sigma`, `min_size`, `connectivity`, `start_label`, `convention`, `method`
-            and the method's parameters.
+        **options: Any other keywords of `segment`.
 
     >>> segmenter = felzen.Segmenter(k=10, sigma=0, min_size=1)
     >>> segmenter(np.array([[0, 0, 255]], np.uint8))
@@ -208,47 +211,51 @@ class Segmenter:
     """
 
     def __init__(self, *, device: str = "auto", threads: int = 0, **options: Any) -> None:
-        _core.device_name(str(device))
-        self._device = device
-        self._threads = threads
-        self._options = options
-        self._parsed = _split_scales(options)
         self._workspaces = Workspaces()
+        self._configure({"device": device, "threads": threads, **options})
+
+    def _configure(self, keywords: dict[str, Any]) -> None:
+        reading, options = split_reading(keywords)
+        device, threads = options.pop("device"), options.pop("threads")
+        _core.device_name(str(device))
+        # One attribute, so that a call on another thread sees the old options or the new.
+        self._parsed = reading, *_split_scales(options), device, threads
+        self._keywords = keywords
 
     def segment(
         self,
         image: Array | Sequence[Array],
         *,
-        mask: Array | Sequence[Array | None] | None = None,
-        markers: Array | Sequence[Array | None] | None = None,
-        channel_axis: ChannelAxis = "auto",
-        alpha: bool = False,
-        bgr: bool = False,
-        range: Range = None,
+        mask: Array | Sequence[Array | None] | None = ...,
+        markers: Array | Sequence[Array | None] | None = ...,
+        channel_axis: ChannelAxis | EllipsisType = ...,
+        alpha: bool | EllipsisType = ...,
+        bgr: bool | EllipsisType = ...,
+        range: Range | EllipsisType = ...,
     ) -> Array:
-        """See `felzen.segment`."""
-        layout = (channel_axis, alpha, bgr, range)
+        """See `felzen.segment`. Keywords override the segmenter's own for this call."""
+        own, options, scales, device, threads = self._parsed
+        reading = own.overridden(mask, markers, channel_axis, alpha, bgr, range)
         return run(
             image,
-            mask,
-            layout,
-            *self._parsed,
+            reading.mask,
+            reading.layout,
+            options,
+            scales,
             self._workspaces,
-            self._device,
-            self._threads,
-            markers=markers,
+            device,
+            threads,
+            markers=reading.markers,
         )
 
     __call__ = segment
 
     def set_options(self, **options: Any) -> None:
         """Changes the given options, and keeps the others and the workspace."""
-        merged = changed_options(self._options, options)
-        self._parsed = _split_scales(merged)
-        self._options = merged
+        self._configure(changed_options(self._keywords, options))
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"device": self._device, "threads": self._threads, **self._options}
+        return dict(self._keywords)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         Segmenter.__init__(self, **state)

@@ -4,6 +4,7 @@ import dataclasses
 import threading
 import warnings
 from collections.abc import Iterable, Iterator
+from types import EllipsisType
 from typing import Any
 
 from felzen import _core
@@ -11,6 +12,7 @@ from felzen._errors import InvalidInput, RangeWarning
 from felzen._frameworks import Framework, companion, framework_of
 from felzen._inputs import Array, ChannelAxis, Range, Style, read_images
 from felzen._placement import choose_device
+from felzen._reading import Reading, split_reading
 from felzen._segment import DEFAULTS, changed_options, make_options
 
 
@@ -22,6 +24,13 @@ class Frame:
     segments: int
     labels: Array
     picture: Array | None  #: (H, W, 3) uint8 RGB, or None without a style.
+
+
+def _parse(keywords: dict[str, Any]) -> tuple[Reading, _core.Options]:
+    reading, options = split_reading(keywords)
+    if reading.markers is not None:
+        raise InvalidInput("markers are for single images, not for video")
+    return reading, make_options(**options)
 
 
 class VideoSegmenter:
@@ -36,7 +45,8 @@ class VideoSegmenter:
             departs from it by this share of 32 levels.
         style: Draws each frame, as `render` does.
         in_flight: The most frames submitted and not collected. 0 picks a number for the device.
-        device, threads, **options: As for `Segmenter`, with one k. A stream counts as a large job.
+        device, threads, **options: As for `Segmenter`, with one k and no markers. A stream counts
+            as a large job.
 
     >>> before = np.array([[0, 0, 0, 0, 255, 255]], np.uint8)
     >>> after = np.array([[128, 0, 0, 0, 255, 255]], np.uint8)
@@ -56,7 +66,7 @@ class VideoSegmenter:
         threads: int = 0,
         **options: Any,
     ) -> None:
-        make_options(**options)
+        self._reading, self._parsed = _parse(options)
         self._options = options
         self._video_options = (stable_ids, smoothing, style, in_flight)
         self._draws = style is not None
@@ -79,24 +89,25 @@ class VideoSegmenter:
         """Changes the given options for frames submitted from now on."""
         with self._starting:
             merged = changed_options(self._options, options)
-            parsed = make_options(**merged)
+            reading, parsed = _parse(merged)
             if self._running:
                 self._running[0].set_options(parsed)
-            self._options = merged
+            self._options, self._reading, self._parsed = merged, reading, parsed
 
     def submit(
         self,
         frame: Array,
         *,
-        mask: Array | None = None,
-        channel_axis: ChannelAxis = "auto",
-        alpha: bool = False,
-        bgr: bool = False,
-        range: Range = None,
+        mask: Array | None = ...,
+        channel_axis: ChannelAxis | EllipsisType = ...,
+        alpha: bool | EllipsisType = ...,
+        bgr: bool | EllipsisType = ...,
+        range: Range | EllipsisType = ...,
     ) -> None:
-        """Copies a frame in, so its array may be reused. The keywords are those of `segment`."""
+        """Copies a frame in, so its array may be reused. Keywords override the segmenter's own."""
         framework = framework_of(frame)
-        image = read_images(framework, frame, mask, (channel_axis, alpha, bgr, range))
+        reading = self._reading.overridden(mask, None, channel_axis, alpha, bgr, range)
+        image = read_images(framework, frame, reading.mask, reading.layout)
         self._start(framework, frame).submit(image, framework.stream)
 
     def submit_nv12(
@@ -115,6 +126,8 @@ class VideoSegmenter:
             matrix: "bt601", "bt709" or "bt2020".
             full_range: Luma spans 0..255, not 16..235.
         """
+        if self._reading.mask is not None or self._reading.range is not None:
+            raise InvalidInput("NV12 frames take no mask or range")
         framework = framework_of(luma)
         planes = framework.lend(luma), companion(framework, chroma, "chroma").lend(chroma)
         self._start(framework, luma).submit_nv12(*planes, matrix, full_range, framework.stream)
@@ -155,7 +168,7 @@ class VideoSegmenter:
             if not self._running:
                 device = choose_device(self._device, framework.gpu, _core.max_pixels)
                 on_gpu = framework.gpu is not None
-                options = make_options(**self._options)
+                options = self._parsed
                 video = _core.Video(options, *self._video_options, on_gpu, device, self._threads)
                 self._running = video, framework
         video, first = self._running

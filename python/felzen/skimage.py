@@ -13,6 +13,8 @@ __all__ = ["felzenszwalb", "slic"]
 
 #: scikit-image compares grey values in 0..1, and felzen their lightness in 0..100.
 _LIGHTNESS_OF_WHITE = 100
+#: Likewise for RGB that is not converted to Lab.
+_LEVEL_OF_WHITE = 255
 
 
 def felzenszwalb(
@@ -101,7 +103,7 @@ def slic(
     """`skimage.segmentation.slic` for 2-D RGB and grey images.
 
     The superpixels are like scikit-image's in number and quality, but not the same: the grid of
-    centres differs, and a fragment under a quarter of the mean size joins a neighbour.
+    centres differs, and so does the neighbour that a small piece joins.
 
     Args:
         image: (M, N, 3) RGB, or (M, N) with `channel_axis=None`. Its least and greatest unmasked
@@ -111,13 +113,16 @@ def slic(
             for RGB, as in scikit-image.
         max_num_iter: Rounds of k-means.
         sigma: Gaussian blur in pixels.
+        convert2lab: False compares RGB as it is, with a `compactness` as for grey.
+        enforce_connectivity: False leaves each cluster one label, however many pieces it has.
+        min_size_factor: Pieces below this share of the mean size join a neighbour.
         start_label: The first label, 0 or 1.
         mask: False leaves a pixel out, with the label `start_label - 1`.
         channel_axis: The axis of the channels, or None for a grey image.
 
     Raises:
-        ValueError: For a volume, other channel counts, a sigma per axis, or any other argument
-            that departs from its default.
+        ValueError: For a volume, other channel counts, a sigma per axis, or a `spacing`,
+            `max_size_factor` or `slic_zero` that departs from its default.
 
     >>> from felzen.skimage import slic
     >>> slic(np.zeros((4, 8, 3)), n_segments=2)[0]
@@ -131,18 +136,19 @@ def slic(
     if samples.ndim != (2 if channel_axis is None else 3):
         raise InvalidInput(f"felzen's slic works only on 2-D images, not on {samples.shape}")
     channels = 1 if channel_axis is None else samples.shape[2]
+    if convert2lab and channel_axis is not None and channels != 3:
+        raise InvalidInput("convert2lab needs an RGB image")
     unsupported = {
         f"{channels} channels": channels not in (1, 3),
         "a sigma per axis": np.ndim(sigma) != 0,
         "spacing": spacing is not None and bool((np.asarray(spacing) != 1).any()),
-        "convert2lab=False for RGB": channels == 3 and convert2lab is not None and not convert2lab,
-        "enforce_connectivity=False": not enforce_connectivity,
-        "another min_size_factor": min_size_factor not in (0.25, 0.5),
-        "another max_size_factor": max_size_factor != 3,
+        "another max_size_factor": enforce_connectivity and max_size_factor != 3,
         "slic_zero": slic_zero,
     }
     if asked := [name for name, is_asked in unsupported.items() if is_asked]:
         raise InvalidInput(f"felzen's slic does not support {', '.join(asked)}: use scikit-image's")
+    as_rgb = channels == 3 and convert2lab is not None and not convert2lab
+    unit = _LEVEL_OF_WHITE if as_rgb else _LIGHTNESS_OF_WHITE if channels == 1 else 1
     labels = segment(
         samples,
         sigma=sigma,
@@ -151,9 +157,12 @@ def slic(
         method="slic",
         mask=None if mask is None else np.asarray(mask),
         channel_axis=-1,
-        range="auto",
+        range=("0%", "100%"),
         segments=round(n_segments),
-        compactness=compactness * (_LIGHTNESS_OF_WHITE if channels == 1 else 1),
+        compactness=compactness * unit,
         iterations=max_num_iter,
+        colour_space="rgb" if as_rgb else "lab",
+        connected="on" if enforce_connectivity else "off",
+        min_size_factor=min_size_factor if enforce_connectivity else "auto",
     )
     return np.asarray(labels if mask is None else np.maximum(labels, start_label - 1), np.intp)

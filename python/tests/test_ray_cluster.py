@@ -100,7 +100,7 @@ def test_a_folder_as_users_have_it(tmp_path, make_image):
     (tmp_path / "sub").mkdir()
     for seed, name in enumerate(names):
         Image.fromarray(make_image(seed)).save(tmp_path / name)
-    np.save(tmp_path / "dim.npy", make_image().astype(np.uint16) * 4)
+    np.save(tmp_path / "dim.npy", make_image().astype(np.uint16) * 4 + 30000)
     (tmp_path / "cut.png").write_bytes((tmp_path / "a.png").read_bytes()[:500])
     (tmp_path / "._a.png").write_bytes(b"a resource fork")
     output = tmp_path / "labels"

@@ -81,6 +81,13 @@ def test_files_that_would_be_misread_are_refused(tmp_path, image):
             read_picture(path)
 
 
+def test_an_ambiguous_npy_file_needs_its_channel_axis(tmp_path):
+    np.save(tmp_path / "a.npy", np.zeros((25, 16, 12), np.uint8))
+    with pytest.raises(felzen.InvalidInput, match="channel_axis"):
+        read_picture(tmp_path / "a.npy")
+    assert read_picture(tmp_path / "a.npy", 0).samples.shape == (16, 12, 25)
+
+
 def test_tiffs_that_pillow_would_change_are_refused(tmp_path, image):
     path, grey = tmp_path / "a.tif", image[..., 0]
     placed = [(274, "H", 1, 3), (33550, "d", 3, (1, 1, 0))]

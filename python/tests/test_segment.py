@@ -44,7 +44,7 @@ def test_any_strides_give_the_labels_of_a_packed_copy(make_image, seed):
     steps = tuple(slice(None, None, step) for step in random.choice([-2, -1, 1, 2], 3))
     view = stored.transpose(np.argsort(order))[steps]
     view.flags.writeable = False
-    assert_array_equal(felzen.segment(view), felzen.segment(view.copy()))
+    assert_array_equal(*(felzen.segment(each, channel_axis=-1) for each in (view, view.copy())))
 
 
 def test_broadcast_and_unaligned_arrays(image):
@@ -70,13 +70,13 @@ def test_types_with_an_evident_range(image):
 
 def test_a_narrow_range_warns_the_caller_and_auto_mends_it(image):
     image[0, :2, 0] = 0, 255
-    twelve_bit = image.astype(np.uint16) * 16
-    with pytest.warns(felzen.RangeWarning, match="0..4080") as caught:
-        felzen.segment(twelve_bit)
-        felzen.Segmenter()([image, twelve_bit])
+    narrow = image.astype(np.uint16) * 4 + 30000
+    with pytest.warns(felzen.RangeWarning, match='30000..31020.*range="auto"') as caught:
+        felzen.segment(narrow)
+        felzen.Segmenter()([image, narrow])
     assert [warning.filename for warning in caught] == [__file__] * 2
     assert str(caught[1].message).startswith("image 1: ")
-    assert_array_equal(felzen.segment(twelve_bit, range="auto"), felzen.segment(image))
+    assert_array_equal(felzen.segment(narrow, range="auto"), felzen.segment(image))
 
 
 def test_channel_axis_and_order(image):

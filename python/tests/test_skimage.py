@@ -105,6 +105,32 @@ def test_slic_is_like_scikit_images(repository, grey):
     assert unexplained_variance(photograph, labels) < 1.1 * unexplained_variance(photograph, theirs)
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"enforce_connectivity": False},
+        {"convert2lab": True},
+        {"convert2lab": False, "compactness": 0.3},
+        {"min_size_factor": 0.05},
+        {"min_size_factor": 0.8},
+    ],
+)
+def test_slics_options_act_as_scikit_images_do(repository, options):
+    photograph = io.imread(repository / "docs" / "sample.jpg")[::4, ::4]
+    labels, theirs = (function(photograph, 200, **options) for function in (slic, peer.slic))
+    assert labels.max() == pytest.approx(theirs.max(), rel=0.3)
+    assert unexplained_variance(photograph, labels) < 1.1 * unexplained_variance(photograph, theirs)
+
+
+@pytest.mark.filterwarnings("error")
+def test_both_take_dim_and_hot_pixels_as_scikit_image_does(image):
+    dim = image.astype(np.uint16) * 4
+    assert_array_equal(felzenszwalb(dim, 5), peer.felzenszwalb(dim, 5))
+    dim[0, 0] = 65535
+    # The hot pixel sets the scale, and so flattens the rest to a grid.
+    assert np.array_equal(slic(dim, 12)[20:], slic(dim * 0, 12)[20:])
+
+
 def test_slic_ignores_the_scale_and_the_layout(image):
     expected = slic(image, 30)
     assert_array_equal(slic(image * 4.0 - 100, 30), expected)
@@ -130,9 +156,7 @@ def test_slic_labels_masked_pixels_as_scikit_image_does(image, start_label):
         ((8, 8, 4), {}, "4 channels"),
         ((8, 8, 3), {"sigma": (1, 2)}, "sigma"),
         ((8, 8, 3), {"spacing": (1, 2)}, "spacing"),
-        ((8, 8, 3), {"convert2lab": False}, "convert2lab"),
-        ((8, 8, 3), {"enforce_connectivity": False}, "enforce_connectivity"),
-        ((8, 8, 3), {"min_size_factor": 0.1}, "min_size_factor"),
+        ((8, 8, 1), {"convert2lab": True}, "RGB"),
         ((8, 8, 3), {"max_size_factor": 9}, "max_size_factor"),
         ((8, 8, 3), {"slic_zero": True}, "slic_zero"),
     ],

@@ -44,7 +44,7 @@ def test_submit_and_collect(image):
 
 def test_a_bad_frame_fails_alone(image):
     video = felzen.VideoSegmenter(in_flight=3)
-    for frame in (image * np.nan, image, image.astype(np.uint16) * 4):
+    for frame in (image * np.nan, image, image.astype(np.uint16) * 4 + 30000):
         video.submit(frame)
     with pytest.raises(felzen.InvalidInput, match="NaN"):
         video.collect()

@@ -51,6 +51,7 @@ def segment_files(
     cpus_per_worker: int | None = None,
     batch_size: int = 32,
     range: Range = None,
+    channel_axis: int | None = None,
     **options: Any,
 ) -> Report:
     """Segments image files with a Ray Data actor pool. A lost worker's batches are run again.
@@ -68,7 +69,8 @@ def segment_files(
         cpus_per_worker: Files that an actor works on at once. By default 1, or up to 8 per GPU.
         batch_size: The most files in a task, and rows in a Parquet part.
         range: As for `felzen.segment`.
-        **options: As for `felzen.Segmenter`, with one k.
+        channel_axis: Of three-dimensional .npy files. Needed if their last axis is longer than 4.
+        **options: The method and its options, as for `felzen.segment`, with one k.
 
     Raises:
         FilesFailed: At the end, if any file could not be read, segmented or written.
@@ -87,7 +89,7 @@ def segment_files(
     gpus, cpus, actors = _plan(device, workers, cpus_per_worker)
     size = min(batch_size, math.ceil(len(names) / actors))
     batches = _batches(names, size)
-    job = Job(root, folder, format, range, options, "cuda" if gpus else "cpu", cpus)
+    job = Job(root, folder, format, range, options, "cuda" if gpus else "cpu", cpus, channel_axis)
     problems = ray.data.from_items(batches, override_num_blocks=len(batches)).flat_map(
         Worker,
         fn_constructor_args=(job,),

@@ -56,11 +56,12 @@ class Picture(NamedTuple):
     alpha: bool  #: Whether the last channel is alpha.
 
 
-def read_picture(path: Path) -> Picture:
+def read_picture(path: Path, channel_axis: int | None = None) -> Picture:
+    """`channel_axis` is that of a three-dimensional .npy file."""
     with path.open("rb") as file:
         head = file.peek(_PNG_DEPTH_OFFSET + 1)
         if head.startswith(np.lib.format.MAGIC_PREFIX):
-            return _read_npy(path)
+            return _read_npy(path, channel_axis)
         with Image.open(file, formats=_FORMATS) as image:
             _refuse_unsupported(image)
             deep = _is_deep(image, head)
@@ -72,11 +73,18 @@ def read_picture(path: Path) -> Picture:
     return Picture(samples[::rows, ::columns], picture.alpha)
 
 
-def _read_npy(path: Path) -> Picture:
+def _read_npy(path: Path, channel_axis: int | None) -> Picture:
     samples = np.load(path)
     shape = samples.shape
-    if len(shape) != 2 and not (len(shape) == 3 and (shape[2] <= 4 or shape[2] < min(shape[:2]))):
+    if len(shape) not in (2, 3):
         raise InvalidInput(f"an array of shape {shape} does not look like HxW or HxWxC")
+    if len(shape) == 3 and channel_axis is not None:
+        samples = np.moveaxis(samples, channel_axis, -1)
+    elif len(shape) == 3 and shape[2] > 4:
+        raise InvalidInput(
+            f"an array of shape {shape} is ambiguous: pass channel_axis=0 for CxHxW, "
+            "or -1 for HxWxC"
+        )
     return Picture(samples, alpha=False)
 
 

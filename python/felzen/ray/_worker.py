@@ -27,6 +27,7 @@ class Job:
     options: dict[str, Any]
     device: str
     threads: int
+    channel_axis: int | None = None  #: Of .npy files.
 
 
 @dataclasses.dataclass
@@ -75,7 +76,7 @@ class Worker:
         job = self._job
         if job.format == "parquet" and name.encode(errors="replace").decode() != name:
             raise InvalidInput("Parquet needs a file name in UTF-8")
-        samples, alpha = read_picture(job.root / name)
+        samples, alpha = read_picture(job.root / name, job.channel_axis)
         warned: list[str] = []
         labels = run(
             samples,
