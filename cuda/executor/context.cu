@@ -46,13 +46,16 @@ void* some_context() {
   return last_opened;
 }
 
-bool gpu_has_started(int index) {
+std::vector<int> started_gpus() {
   const Driver* const driver = loaded_driver();
-  int device = 0;
-  unsigned flags = 0;
-  int active = 0;
-  return driver && driver->device_get(&device, index) == 0 &&
-         driver->primary_context_get_state(device, &flags, &active) == 0 && active;
+  std::vector<int> started;
+  for (int index = 0, device = 0; driver && driver->device_get(&device, index) == 0; ++index) {
+    unsigned flags = 0;
+    int active = 0;
+    if (driver->primary_context_get_state(device, &flags, &active) == 0 && active)
+      started.push_back(index);
+  }
+  return started;
 }
 
 }  // namespace felzen

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <vector>
 
 #include <felzen/device.hpp>
 
@@ -13,8 +14,8 @@ namespace felzen {
 void* allocate_for_gpu(std::size_t bytes, bool pinned);
 void free_for_gpu(void* memory, bool pinned) noexcept;
 
-/// Whether this process, by whichever library, has a context on that GPU. Asking is quick.
-bool gpu_has_started(int index);
+/// The GPUs on which this process, by whichever library, has a context. Asking does not start CUDA.
+std::vector<int> started_gpus();
 
 /// One client's ordered work on one GPU.
 class GpuQueue {

@@ -13,7 +13,7 @@ namespace {
 
 bool built_with_cuda() { return false; }
 std::vector<GpuInfo> list_gpus() { return {}; }
-bool gpu_has_started(int /*index*/) { return false; }
+std::vector<int> started_gpus() { return {}; }
 std::unique_ptr<GpuQueue> GpuQueue::open(int /*index*/) { refuse(); }
 void* allocate_for_gpu(std::size_t /*bytes*/, bool /*pinned*/) { refuse(); }
 void free_for_gpu(void* /*memory*/, bool /*pinned*/) noexcept {}

@@ -50,12 +50,15 @@ struct Canvas {
 struct FillSegments {
   Canvas canvas;
   const Colour* palette;
+  u32 last_label;
 
   FELZEN_HD void operator()(int y, int begin, int end) const {
     const Canvas local = canvas;
     const Colour* const colours = palette;
+    const u32 last = last_label;
     local.fill(y, begin, end, [=](int /*x*/, const i32* label) {
-      return colours ? colours[*label] : hash(hash(u64(*label) + 1)) >> 8 | 0x202020;
+      return colours ? colours[lesser(u32(*label), last)]
+                     : hash(hash(u64(*label) + 1)) >> 8 | 0x202020;
     });
   }
 };
@@ -86,7 +89,7 @@ struct DrawOutlines {
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the canvas writes `rgb`.
 void Painter::paint(const Source& source, const Source* calibrated, const i32* labels, Style style,
-                    u8* rgb) {
+                    u8* rgb, u32 room) {
   Canvas canvas{labels, source.width, rgb};
   if (style == Style::boundaries) {
     visit_sample_type(source.type, [&](auto zero) {
@@ -97,12 +100,13 @@ void Painter::paint(const Source& source, const Source* calibrated, const i32* l
   }
   Colour* palette = nullptr;
   if (style == Style::mean) {
-    const RegionSums sums = summer_.sum(source, labels);
+    const RegionSums sums = summer_.sum(source, labels, room);
+    room = sums.labels;
     canvas.labels = sums.index;
     palette = palette_.reserve(sums.labels);
     for_each(executor_, sums.labels, MeanColours{calibrated, sums, palette});
   }
-  for_each_span(executor_, source.width, source.height, 1, FillSegments{canvas, palette});
+  for_each_span(executor_, source.width, source.height, 1, FillSegments{canvas, palette, room - 1});
 }
 
 }  // namespace felzen

@@ -12,9 +12,9 @@ class Painter {
       : executor_(executor), summer_(executor), palette_(executor.space()) {}
 
   /// `calibrated` is `source` with its range set. It, `labels` and `rgb` are in the executor's
-  /// memory.
+  /// memory. `room` is as for `RegionSummer::sum`, and labels past it get wrong means.
   void paint(const Source& source, const Source* calibrated, const i32* labels, Style style,
-             u8* rgb);
+             u8* rgb, u32 room = 0);
 
  private:
   Executor& executor_;

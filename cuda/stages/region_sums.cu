@@ -45,6 +45,7 @@ template <class T>
 struct AddRuns {
   Source source;
   const i32* labels;
+  u32 room;
   ShapeSums* shapes;
   SampleSum* samples;
   double scale;
@@ -64,7 +65,7 @@ struct AddRuns {
     for_each_run(
         begin, end, [&](int a, int b) { return label(a) == label(b); },
         [&](int start, int stop) {
-          if (label(start) < 0) return;
+          if (u32(label(start)) >= room) return;
           add_shape(shapes[label(start)], y, start, stop);
           SampleSum* const sums = samples + std::size_t(label(start)) * source.colours;
           if (source.colours == 3) {
@@ -126,13 +127,16 @@ RegionSummer::RegionSummer(Executor& executor)
       samples_(executor.space()),
       ranker_(executor) {}
 
-RegionSums RegionSummer::sum(const Source& source, const i32* labels) {
+RegionSums RegionSummer::sum(const Source& source, const i32* labels, u32 room) {
   return visit_sample_type(source.type, [&](auto zero) {
     using T = decltype(zero);
-    executor_.fill_bytes(bounds_.reserve(1), 0, 1);
-    for_each_span(executor_, source.width, source.height, kGpuSpan,
-                  FindBounds<T>{source, labels, bounds_.data()});
-    Bounds bounds = executor_.fetch(bounds_.data());
+    Bounds bounds{0, room, room};
+    if (room == 0 || !kSumsExactly<T>) {
+      executor_.fill_bytes(bounds_.reserve(1), 0, 1);
+      for_each_span(executor_, source.width, source.height, kGpuSpan,
+                    FindBounds<T>{source, labels, bounds_.data()});
+      bounds = executor_.fetch(bounds_.data());
+    }
     ranked_ = bounds.labels > bounds.runs + 1;
     const i32* const index = ranked_ ? ranker_.rank({labels, source.width, source.height}) : labels;
     if (ranked_) bounds.labels = u32(ranker_.ids().size());
@@ -140,9 +144,9 @@ RegionSums RegionSummer::sum(const Source& source, const i32* labels) {
     const std::size_t sums = std::size_t{bounds.labels} * source.colours;
     executor_.fill_bytes(shapes_.reserve(bounds.labels), 0, bounds.labels);
     executor_.fill_bytes(samples_.reserve(sums), 0, sums);
-    for_each_span(
-        executor_, source.width, source.height, kGpuSpan,
-        AddRuns<T>{source, index, shapes_.data(), samples_.data(), scale, executor_.concurrent()});
+    for_each_span(executor_, source.width, source.height, kGpuSpan,
+                  AddRuns<T>{source, index, bounds.labels, shapes_.data(), samples_.data(), scale,
+                             executor_.concurrent()});
     return RegionSums{shapes_.data(), samples_.data(), index, bounds.labels, source.colours, scale};
   });
 }

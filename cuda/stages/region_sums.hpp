@@ -49,8 +49,9 @@ class RegionSummer {
  public:
   explicit RegionSummer(Executor& executor);
 
-  /// `labels` are in the executor's memory. Waits, to size the tables.
-  RegionSums sum(const Source& source, const i32* labels);
+  /// `labels` are in the executor's memory. Waits, to size the tables, unless they are told
+  /// to hold the labels below `room` and the samples are integers.
+  RegionSums sum(const Source& source, const i32* labels, u32 room = 0);
   /// Of the last sums.
   RegionTable table(const RegionSums& sums);
 

@@ -92,6 +92,7 @@ class VideoSegmenter::Impl {
       const bool copied = load(input_, lane.input);
       if (video_.smoothing > 0)
         input_.smooth(lane.input, video_.smoothing, motion_range(lane.input.view));
+      clip_range_.apply(lane.input.view);
       if (!copied && !owner) input_executor_.wait();
     }
     {
@@ -130,7 +131,7 @@ class VideoSegmenter::Impl {
 
  private:
   static ValueRange motion_range(const ImageView& frame) {
-    if (frame.range.kind == ValueRange::Kind::automatic)
+    if (frame.range.follows_samples())
       throw InvalidInput("smoothing needs the same range for all frames, not an automatic one");
     return presumed_range(frame);
   }
@@ -168,6 +169,7 @@ class VideoSegmenter::Impl {
   int gpu_sharers_;
   Executor input_executor_;
   FrameInput input_{input_executor_};
+  ClipRange clip_range_{input_executor_};
   Tracker tracker_;
   Recycler<FrameOutput> outputs_;
 

@@ -1,6 +1,6 @@
 #include "host/api/video_lane.hpp"
 
-#include <utility>
+#include <algorithm>
 
 namespace felzen {
 
@@ -32,24 +32,28 @@ void VideoLane::segment(OnStall on_stall) {
 void VideoLane::render() {
   step("render", [&] {
     const ImageJob& job = pipeline.job();
+    if (!executor.on_gpu()) label_room_ = job.counts[0] + 1;
     painter_.paint(job.sources[0], job.calibrated, frame.labels.data,
-                   video_.style.value_or(Style::random), frame.picture.data);
+                   video_.style.value_or(Style::random), frame.picture.data, label_room_);
   });
 }
 
 void VideoLane::complete(Tracker* tracker) {
-  for (bool has_result = false;;) {
+  for (bool is_new = true;;) {
     const LabelView& labels = frame.labels;
     const LabelTarget target{labels.data, pipeline.job().counts, pipeline.options.start_label};
     if (tracker)
       step("track", [&] { tracker->enqueue(executor, target, labels.width, labels.height); });
     if (executor.on_gpu()) enqueue_outputs();
     executor.wait();
-    if (pipeline.gave_up()) {
+    if (is_new && !pipeline.gave_up()) static_cast<Result&>(frame) = pipeline.results().front();
+    const bool lacks_means = video_.style == Style::mean && u32(frame.segments) >= label_room_;
+    label_room_ = std::max(label_room_, 2 * u32(frame.segments));
+    is_new = pipeline.gave_up() || lacks_means;
+    if (is_new) {
       segment(OnStall::hand_over);
       continue;
     }
-    if (!std::exchange(has_result, true)) static_cast<Result&>(frame) = pipeline.results().front();
     if (!tracker || tracker->commit()) return;
   }
 }

@@ -49,6 +49,7 @@ class VideoLane {
 
   const VideoOptions& video_;
   Painter painter_{executor};
+  u32 label_room_ = 16384;  ///< For means, as a GPU's host knows only the last frame's count.
   Stopwatch since_start_;
 };
 

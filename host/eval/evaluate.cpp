@@ -6,6 +6,7 @@
 #include <ctime>
 #include <set>
 
+#include <felzen/methods.hpp>
 #include <felzen/segmenter.hpp>
 
 #include "cuda/executor/thread_pool.hpp"
@@ -124,6 +125,16 @@ std::vector<Setting> common_scales(std::span<const Case> cases,
   return combinations({&axis, 1});
 }
 
+// The first image stands for all.
+Device device_for(const Benchmark& benchmark, std::span<const Case> cases,
+                  std::span<const Options> sweep) {
+  Trial trial(cases.front().truth, benchmark.matching);
+  const auto pixels = double(trial.read_image(cases.front().image, benchmark).view.pixels());
+  return choose_devices(benchmark.placement, {pixels * double(cases.size() * sweep.size()),
+                                              method_info(sweep.front().method).relative_cost})
+      .front();
+}
+
 // A thread's CPU time is not disturbed by the other threads, but misses a GPU's work.
 double clock_ms(Device device) {
   timespec now{};
@@ -173,9 +184,7 @@ Evaluation evaluate_method(const Benchmark& benchmark, const std::vector<Setting
   Evaluation evaluation{.images = cases.size(), .settings = settings};
   warn_of_unscored(images, truth, evaluation);
 
-  // Scoring takes longer than segmenting, and runs on the CPU.
-  const Device asked = benchmark.placement.device;
-  const Device device = asked.kind == Device::Kind::automatic ? Device::cpu() : asked;
+  const Device device = device_for(benchmark, cases, sweep);
   ThreadPool pool(thread_count(benchmark, cases.size()));
   std::vector<Segmenter> segmenters;
   while (std::ssize(segmenters) < pool.threads())

@@ -39,6 +39,13 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
   PyErr_SetObject(error.type().ptr(), error.ptr());
 }
 
+// Without a method, the job is a table or a picture.
+std::string best_device(double pixels, const std::string& method, int threads) {
+  constexpr double kRelativeCostOfATable = 0.13;
+  const double cost = method.empty() ? kRelativeCostOfATable : method_info(method).relative_cost;
+  return choose_devices({.threads = threads}, {pixels, cost}).front().name();
+}
+
 nb::list describe_gpus() {
   nb::list described;
   for (const GpuInfo& gpu : list_gpus())
@@ -147,6 +154,7 @@ void bind(nb::module_& module) {
   module.attr("max_pixels") = kMaxPixels;
   module.def("list_gpus", describe_gpus);
   module.def("device_name", [](std::string_view name) { return Device::parse(name).name(); });
+  module.def("best_device", best_device, nb::call_guard<nb::gil_scoped_release>());
   module.def("empty_on_gpu", empty_on_gpu);
   bind_options(module);
   bind_images(module);

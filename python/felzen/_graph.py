@@ -52,6 +52,6 @@ def segment_graph(
     weight_bits = framework.convert(weights, "float32").view(functions.int32)
     rows = functions.concatenate([as_int32(framework, edges, "edges"), weight_bits[:, None]], 1)
     labels, writable = framework.empty([nodes], "int32")
-    workspace = SHARED.get(device, threads, framework.gpu, max(nodes, len(rows) // 4))
+    workspace = SHARED.get(device, threads, framework.gpu, max(nodes, len(rows) // 4), "fh")
     workspace.segment_graph(framework.lend(rows), writable, options, framework.stream)
     return framework.finish(labels)

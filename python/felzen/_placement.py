@@ -1,6 +1,5 @@
 """Which device runs a job, and the workspaces that are kept for the next."""
 
-import functools
 import os
 import sys
 import threading
@@ -8,9 +7,7 @@ import threading
 from felzen import _core
 from felzen._errors import InvalidInput
 
-#: Below this, a job on the host is done sooner than CUDA starts.
-_WORTH_A_GPU = 1 << 20
-#: The module's functions keep the workspace of a 4K frame, and none larger.
+#: The module's functions keep the CPU's workspace of a 4K frame, and none larger.
 KEPT_PIXELS = 1 << 23
 
 _IMPORTING_PROCESS = os.getpid()
@@ -24,13 +21,7 @@ def _in_worker_process() -> bool:
     )
 
 
-@functools.cache
-def _best_device() -> str:
-    found = _core.list_gpus()
-    return f"cuda:{found[0][0]}" if found else "cpu"
-
-
-def choose_device(device: str, gpu: int | None, pixels: int) -> str:
+def choose_device(device: str, threads: int, gpu: int | None, pixels: float, method: str) -> str:
     """`gpu` is the one that holds the input. `device` may also be a `torch.device`."""
     device = str(device)
     if gpu is not None:
@@ -43,7 +34,7 @@ def choose_device(device: str, gpu: int | None, pixels: int) -> str:
         return holder
     if device != "auto":
         return device
-    return "cpu" if pixels < _WORTH_A_GPU or _in_worker_process() else _best_device()
+    return "cpu" if _in_worker_process() else _core.best_device(pixels, method, threads)
 
 
 class Workspaces(threading.local):
@@ -53,9 +44,13 @@ class Workspaces(threading.local):
         self._kept_pixels = kept_pixels
         self._kept: dict[tuple[str, int], _core.Workspace] = {}
 
-    def get(self, device: str, threads: int, gpu: int | None, pixels: int) -> _core.Workspace:
-        key = (choose_device(device, gpu, pixels), threads)
-        if pixels > self._kept_pixels:
+    def get(
+        self, device: str, threads: int, gpu: int | None, pixels: int, method: str = ""
+    ) -> _core.Workspace:
+        """`method` is empty for a table or a picture."""
+        key = (choose_device(device, threads, gpu, pixels, method), threads)
+        # Allocating on a GPU takes longer than segmenting there.
+        if key[0] == "cpu" and pixels > self._kept_pixels:
             return _core.Workspace(*key)
         workspace = self._kept.get(key)
         if workspace is None:

@@ -105,7 +105,7 @@ def run(
         inputs.append(images)
         outputs.append((framework, output))
         lent.append(writable)
-    workspace = workspaces.get(device, threads, first.gpu, pixels)
+    workspace = workspaces.get(device, threads, first.gpu, pixels, options.method)
     if warning := workspace.segment(inputs, lent, options, scales, first.stream):
         warn(warning)
     labels = [framework.finish(output) for framework, output in outputs]

@@ -1,6 +1,7 @@
 """Streams of frames."""
 
 import dataclasses
+import math
 import threading
 import warnings
 from collections.abc import Iterable, Iterator
@@ -166,7 +167,7 @@ class VideoSegmenter:
     def _start(self, framework: Framework, frame: Array) -> _core.Video:
         with self._starting:
             if not self._running:
-                device = choose_device(self._device, framework.gpu, _core.max_pixels)
+                device = choose_device(self._device, self._threads, framework.gpu, math.inf, "fh")
                 on_gpu = framework.gpu is not None
                 options = self._parsed
                 video = _core.Video(options, *self._video_options, on_gpu, device, self._threads)

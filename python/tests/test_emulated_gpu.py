@@ -161,3 +161,10 @@ def test_too_little_gpu_memory_is_a_memory_error():
         JaxArray.empty((2**20, 2**20), np.uint8)
     assert isinstance(caught.value, felzen.OutOfMemory)
     assert caught.value.bytes_needed == 2**40
+
+
+def test_a_gpu_workspace_is_kept_at_any_size():
+    workspaces = felzen._placement.SHARED
+    large = (0, None, 10 * 1920 * 1080, "fh")
+    assert workspaces.get("cuda", *large) is workspaces.get("cuda", *large)
+    assert workspaces.get("cpu", *large) is not workspaces.get("cpu", *large)

@@ -1,5 +1,7 @@
 """PyTorch, JAX and CuPy arrays, on each device that is present."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
@@ -112,3 +114,14 @@ def test_work_follows_the_current_torch_stream(torch, image):
         late.copy_(source)
         labels = felzen.segment(late)
     assert_array_equal(labels.cpu().numpy(), felzen.segment(image))
+
+
+def test_torch_may_synchronise_while_segmenters_start(torch, image):
+    need_gpu()
+    source = torch.tensor(image, device="cuda")
+    with ThreadPoolExecutor(1) as pool:
+        results = [pool.submit(lambda: felzen.Segmenter()(source)) for _ in range(20)]
+        while not results[-1].done():
+            torch.cuda.synchronize()
+    for result in results:
+        assert_array_equal(result.result().cpu().numpy(), felzen.segment(image, device="cpu"))

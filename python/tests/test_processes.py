@@ -93,12 +93,12 @@ def test_a_running_video_refuses_a_forked_child_and_does_not_hang_it(image):
     assert_array_equal(videos[0].collect().labels, felzen.segment(image))
 
 
-def test_auto_takes_a_gpu_only_for_large_jobs_of_the_main_process(monkeypatch):
-    monkeypatch.setattr(_placement, "_best_device", lambda: "cuda:0")
-    assert _placement.choose_device("auto", None, 481 * 321) == "cpu"
-    assert _placement.choose_device("auto", None, 1920 * 1080) == "cuda:0"
-    assert in_fork(lambda: _placement.choose_device("auto", None, 1920 * 1080)) == "cpu"
-    assert _placement.choose_device("cuda", 1, 1) == "cuda:1"
+def test_auto_takes_a_gpu_only_in_the_main_process(monkeypatch):
+    monkeypatch.setattr(_placement._core, "best_device", lambda *_: "cuda:0")
+    job = (0, None, 1920 * 1080, "fh")
+    assert _placement.choose_device("auto", *job) == "cuda:0"
+    assert in_fork(lambda: _placement.choose_device("auto", *job)) == "cpu"
+    assert _placement.choose_device("cuda", 0, 1, 1, "fh") == "cuda:1"
 
 
 def resident_mebibytes():

@@ -124,7 +124,7 @@ def test_awkward_names_stay_text(felzen, photos, name):
 
 
 def test_one_picture_in_any_type_and_file(felzen, photos):
-    pixels = photos()
+    pixels = photos(7)  # Bright, as a dark 16-bit image is ambiguous.
     Image.fromarray(pixels).save("a.png")
     expected = felzen.labels("a.png")
     tifffile.imwrite("deep.tif", pixels.astype(np.uint16) * 257, byteorder=">", tile=(16, 16))
@@ -149,9 +149,11 @@ def test_one_picture_in_any_type_and_file(felzen, photos):
 
 def test_a_sliver_of_the_range_is_never_silent(felzen):
     np.save("a.npy", np.repeat([[291, 694]], 20, axis=1).repeat(20, axis=0).astype(np.uint16))
+    assert "--range 0:1023" in felzen.error("segment", "a.npy", "--json")
+    np.save("a.npy", np.load("a.npy") + 30000)
     done = felzen("segment", "a.npy", "--json")
     for text in (done.stderr.decode(), json.loads(done.stdout)["warning"]):
-        assert "291..694" in text
+        assert "30291..30694" in text
         assert "--range" in text
     assert felzen.labels("a.npy", "--range", "auto", "--sigma", 0).max() == 1
 

@@ -59,6 +59,15 @@ TEST_F(Video, AStillSceneKeepsEveryIdAndColour) {
   }
 }
 
+TEST_F(Video, EachOfUnexpectedlyManySegmentsHasItsMean) {
+  Random random(4);
+  const Picture noise = paint(150, 120, 3, [&](int, int, int) { return random.between(0, 255); });
+  VideoSegmenter stream({.sigma = 0, .k = 0, .min_size = 1}, {.style = Style::mean}, placement());
+  const Frame frame = play(stream, {noise}).front();
+  EXPECT_GT(frame.segments, 17000);
+  EXPECT_TRUE(std::equal(noise.bytes.begin(), noise.bytes.end(), frame.picture.data));
+}
+
 TEST_F(Video, AMovingSquareKeepsItsId) {
   // It sinks past a still one, which changes their order of appearance. Even a square that mostly
   // lands on background keeps its id.

@@ -101,6 +101,7 @@ Picture random_picture(Random& random, int longest) {
   switch (random.between(0, 7)) {
     case 0:
       picture = convert<std::uint16_t>(picture, [](double v) { return v * 251; });
+      picture.shape.range = ValueRange::between(0, 65535);  // Dark ones are ambiguous.
       break;
     case 1:
       picture = convert<float>(picture, [](double v) { return v / 250; });

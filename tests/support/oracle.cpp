@@ -62,13 +62,22 @@ ValueRange range_of(const ImageView& image) {
     if (image.type == SampleType::u8) return ValueRange::between(0, 255);
     return ValueRange::between(0, image.type == SampleType::u16 ? 65535 : 1);
   }
-  std::set<double> samples;
+  std::vector<double> samples;
   for (int p = 0; p < image.pixels(); ++p)
     for (int c = 0; c < image.colour_channels(); ++c)
       if (!oracle_masked(image, p % image.width, p / image.width))
-        samples.insert(sample_at(image, p % image.width, p / image.width, c));
-  return samples.size() < 2 ? ValueRange::between(0, 255)
-                            : ValueRange::between(*samples.begin(), *samples.rbegin());
+        samples.push_back(sample_at(image, p % image.width, p / image.width, c));
+  std::ranges::sort(samples);
+  if (samples.empty() || samples.front() == samples.back()) return ValueRange::between(0, 255);
+  const std::size_t colours = image.colour_channels();
+  const std::size_t strays =
+      samples.size() < 100 * colours ? 0 : std::max(samples.size() / 1000, colours);
+  const double low = samples[strays];
+  const double high = samples.rbegin()[strays];
+  const double margin = (high - low) / 4;
+  if (low < high)
+    std::erase_if(samples, [&](double v) { return v <= low - margin || v >= high + margin; });
+  return ValueRange::between(samples.front(), samples.back());
 }
 
 Line smooth_channel(const ImageView& image, int channel, ValueRange range, const Options& options) {

@@ -146,17 +146,9 @@ void DeviceArguments::add_to(CLI::App& command) {
 Placement DeviceArguments::placement() const { return {Device::parse(device_), threads_}; }
 
 Placement DeviceArguments::placement_for(double pixels, const Options& options) const {
-  // Starting CUDA takes a good part of a second, and even asking for a GPU starts it.
-  constexpr double kCudaStartMs = 400;
-  constexpr double kSerialMsPerPixel = 5e-6;
-  constexpr double kParallelMsPerPixel = 37e-6;
   Placement chosen = placement();
-  const int threads = chosen.cpu_threads();
-  if (chosen.device.kind == Device::Kind::automatic &&
-      pixels * method_info(options.method).relative_cost *
-              (kSerialMsPerPixel + kParallelMsPerPixel / threads) <
-          kCudaStartMs)
-    chosen.device = Device::cpu();
+  const Workload workload{pixels, method_info(options.method).relative_cost};
+  if (choose_devices(chosen, workload).front() == Device::cpu()) chosen.device = Device::cpu();
   return chosen;
 }
 

@@ -47,7 +47,7 @@ class DeviceArguments {
 
   /// `auto` stays undecided.
   Placement placement() const;
-  /// `auto` becomes the device that should finish that many pixels sooner, start-up included.
+  /// `auto` becomes the CPU, or stays undecided where that many pixels are worth a GPU.
   Placement placement_for(double pixels, const Options& options) const;
 
  private:

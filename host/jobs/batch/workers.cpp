@@ -7,15 +7,15 @@ namespace felzen::jobs {
 namespace {
 
 std::vector<Placement> worker_placements(const Placement& wanted, long files) {
-  // With two workers, one copies while the other computes.
-  constexpr int kWorkersPerGpu = 2;
+  const std::vector<Device> devices = choose_devices(wanted, {}, std::size_t(std::max(files, 1L)));
   std::vector<Placement> placements;
-  if (wanted.device.kind == Device::Kind::cuda)
-    placements.assign(kWorkersPerGpu, {wanted.device, 1});
-  if (wanted.device.kind == Device::Kind::automatic)
-    for (int i = 0; i < kWorkersPerGpu; ++i)
-      for (const GpuInfo& gpu : list_gpus()) placements.push_back({Device::cuda(gpu.index), 1});
-  if (!placements.empty()) return placements;
+  if (devices.front() != Device::cpu()) {
+    // With two workers, one copies while the other computes, or each floods on half of the GPU.
+    const int per_gpu = files > std::ssize(devices) ? 2 : 1;
+    for (int i = 0; i < per_gpu; ++i)
+      for (const Device device : devices) placements.push_back({device, 1, per_gpu});
+    return placements;
+  }
   const int threads = wanted.cpu_threads();
   const int workers = int(std::clamp<long>(files, 1, threads));
   placements.assign(workers, {Device::cpu(), threads / workers});
