@@ -1,17 +1,18 @@
 #include "cuda/executor/thread_pool.hpp"
 
+#include <pthread.h>
 #include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>
+#include <deque>
 #include <exception>
 #include <mutex>
 #include <thread>
 #include <tuple>
 #include <utility>
-#include <vector>
 
 #include <felzen/device.hpp>
 
@@ -27,11 +28,20 @@ int available_cores() {
 
 class ThreadPool::Crew {
  public:
-  void run(int threads, std::size_t count, const void* task, Invoke invoke) {
-    while (workers_.size() + 1 < std::min<std::size_t>(threads, count)) {
-      const int worker = int(workers_.size()) + 1;
-      workers_.emplace_back([this, worker](const std::stop_token& stop) { serve(stop, worker); });
+  Crew() = default;
+  Crew(const Crew&) = delete;
+  Crew& operator=(const Crew&) = delete;
+  ~Crew() {
+    {
+      const std::scoped_lock lock(mutex_);
+      dismissed_ = true;
     }
+    wake_.notify_all();
+    for (const Worker& worker : workers_) pthread_join(worker.thread, nullptr);
+  }
+
+  void run(int threads, std::size_t count, const void* task, Invoke invoke) {
+    hire(std::min<std::size_t>(threads, count) - 1);
     std::unique_lock lock(mutex_);
     count_ = count;
     task_ = task;
@@ -46,6 +56,30 @@ class ThreadPool::Crew {
   }
 
  private:
+  struct Worker {
+    Crew* crew;
+    int number;
+    pthread_t thread{};
+  };
+
+  // A std::thread would reserve a stack of 8 MiB and a malloc arena of 64 MiB. Where the system
+  // allows no further thread, those that exist do the work.
+  void hire(std::size_t wanted) {
+    const auto start = [](void* worker) -> void* {
+      static_cast<Worker*>(worker)->crew->serve(static_cast<Worker*>(worker)->number);
+      return nullptr;
+    };
+    while (workers_.size() < wanted) {
+      Worker& worker = workers_.emplace_back(Worker{this, int(workers_.size()) + 1});
+      pthread_attr_t attributes;
+      pthread_attr_init(&attributes);
+      pthread_attr_setstacksize(&attributes, kThreadStackBytes);
+      const int error = pthread_create(&worker.thread, &attributes, start, &worker);
+      pthread_attr_destroy(&attributes);
+      if (error != 0) return workers_.pop_back();
+    }
+  }
+
   // Waking a thread takes longer than many steps do, so one stays awake for a moment.
   template <class Ready>
   static void linger(std::unique_lock<std::mutex>& lock, Ready ready) {
@@ -55,10 +89,12 @@ class ThreadPool::Crew {
     while (!lock.try_lock()) std::this_thread::yield();
   }
 
-  void serve(const std::stop_token& stop, int worker) {
+  void serve(int worker) {
     std::unique_lock lock(mutex_);
     const auto has_work = [&] { return next_ < count_; };
-    while (wake_.wait(lock, stop, has_work)) {
+    while (true) {
+      wake_.wait(lock, [&] { return dismissed_ || has_work(); });
+      if (dismissed_) return;
       take_tasks(lock, worker);
       linger(lock, has_work);
     }
@@ -80,7 +116,7 @@ class ThreadPool::Crew {
   }
 
   std::mutex mutex_;
-  std::condition_variable_any wake_;
+  std::condition_variable wake_;
   std::condition_variable idle_;
   std::atomic<std::size_t> next_ = 0;
   std::atomic<std::size_t> count_ = 0;
@@ -88,7 +124,8 @@ class ThreadPool::Crew {
   Invoke invoke_ = nullptr;
   std::atomic<int> working_ = 0;
   std::exception_ptr failure_;
-  std::vector<std::jthread> workers_;
+  bool dismissed_ = false;
+  std::deque<Worker> workers_;
 };
 
 ThreadPool::ThreadPool(int threads) : threads_(threads) {}

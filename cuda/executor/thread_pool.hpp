@@ -10,6 +10,9 @@
 
 namespace felzen {
 
+/// Of each thread that works on pixels. Stacks count against a limit such as `ulimit -v`.
+inline constexpr std::size_t kThreadStackBytes = std::size_t{1} << 20;
+
 /// Runs numbered tasks on the caller and on threads that start at first need.
 ///
 /// The core has its own pool so that it builds with a bare compiler, allocates nothing per call,

@@ -59,10 +59,9 @@ void BandedSweep::prepare(std::span<Edge> edges, std::size_t most_edges, ThreadP
   bands_at_once_ = edges.size() < kEdgesWorthThreads
                        ? 1
                        : std::bit_floor(std::min<std::size_t>(pool.threads(), kMostBandsAtOnce));
-  // Sized for the worst content, so that the next frame of this size allocates nothing.
   slices_.reserve(divide_up(most_edges, kChunk) * Bands::kMost);
-  band_.reserve(most_edges + kMostBandsAtOnce * kLookAhead);
-  spare_.reserve(most_edges + kMostBandsAtOnce * kLookAhead);
+  band_.expect_at_most(most_edges + kMostBandsAtOnce * kLookAhead);
+  spare_.expect_at_most(most_edges + kMostBandsAtOnce * kLookAhead);
   chunk_spares_.resize(std::max<std::size_t>(chunk_spares_.size(), pool.threads()));
   for (int worker = 0; worker < pool.threads(); ++worker)
     chunk_spares_[worker].reserve(std::min(most_edges, kChunk));
@@ -121,6 +120,8 @@ u32 BandedSweep::sweep_bands(std::size_t first, Forest forest, Rule rule, Thread
       places[i + 1] += picked<Rule>(chunk, first + i).size();
   }
   most_gathered_ = std::max(most_gathered_, places[bands_at_once_]);
+  band_.grow_to(places[bands_at_once_]);
+  spare_.grow_to(places[bands_at_once_]);
   std::span<Edge> sorted[kMostBandsAtOnce];
   pool.run(bands_at_once_, [&](std::size_t i, int /*worker*/) {
     sorted[i] = open(first + i, bands_.lightest(first), forest, rule, places[i]);

@@ -9,6 +9,7 @@
 #include "cuda/portable/edge.hpp"
 #include "cuda/portable/forest.hpp"
 #include "host/reference/bands.hpp"
+#include "host/reference/growing_buffer.hpp"
 
 namespace felzen {
 
@@ -50,8 +51,8 @@ class BandedSweep {
   std::size_t chunks_ = 0;
   std::size_t bands_at_once_ = 1;
   Buffer<Slice> slices_;
-  Buffer<Edge> band_;
-  Buffer<Edge> spare_;
+  GrowingBuffer<Edge> band_;
+  GrowingBuffer<Edge> spare_;
   std::size_t most_gathered_ = 0;
   std::vector<Buffer<Edge>> chunk_spares_;
 };

@@ -2,33 +2,38 @@
 
 #include <atomic>
 #include <cstddef>
+#include <mutex>
+#include <shared_mutex>
 #include <span>
 
-#include "cuda/executor/buffer.hpp"
 #include "cuda/portable/edge.hpp"
 #include "cuda/portable/forest.hpp"
+#include "host/reference/growing_buffer.hpp"
 
 namespace felzen {
 
 /// Components and the edges between them, which threads append in any order.
 class ComponentGraph {
  public:
-  /// Sizes are upper bounds: pages that are never written cost nothing.
+  /// Appended items for the caller to fill. A thread must hold only one of these at a time.
+  template <class T>
+  struct Addition {
+    std::shared_lock<std::shared_mutex> keeps_in_place;
+    T* items;
+    std::size_t first;  ///< The number of `items[0]` in the graph.
+  };
+
   void reset(std::size_t most_nodes, std::size_t most_edges) {
-    note_peak();
-    nodes_.reserve(most_nodes);
-    edges_.reserve(most_edges);
+    peak_bytes_ = bytes_touched();
+    nodes_.expect_at_most(most_nodes);
+    edges_.expect_at_most(most_edges);
     node_count_ = 0;
     edge_count_ = 0;
   }
 
-  /// Returns the number of the first new node.
-  u32 add_nodes(u32 count) { return node_count_.fetch_add(count); }
-  std::span<Edge> add_edges(std::size_t count) {
-    return {edges_.data() + edge_count_.fetch_add(count), count};
-  }
+  Addition<Node> add_nodes(std::size_t count) { return add(nodes_, node_count_, count); }
+  Addition<Edge> add_edges(std::size_t count) { return add(edges_, edge_count_, count); }
 
-  Node* node_storage() const { return nodes_.data(); }
   std::span<Node> nodes() const { return {nodes_.data(), node_count_.load()}; }
   std::span<Edge> edges() const { return {edges_.data(), edge_count_.load()}; }
 
@@ -37,13 +42,33 @@ class ComponentGraph {
   }
 
  private:
-  void note_peak() { peak_bytes_ = bytes_touched(); }
+  template <class T>
+  Addition<T> add(GrowingBuffer<T>& buffer, std::atomic<std::size_t>& total, std::size_t count) {
+    const std::size_t first = total.fetch_add(count);
+    std::shared_lock in_place(moving_);
+    if (first + count > buffer.capacity()) {
+      in_place.unlock();
+      {
+        const std::scoped_lock alone(moving_);
+        buffer.grow_to(first + count);
+      }
+      in_place.lock();
+    }
+    return {std::move(in_place), buffer.data() + first, first};
+  }
 
-  Buffer<Node> nodes_;
-  Buffer<Edge> edges_;
-  std::atomic<u32> node_count_ = 0;
+  std::shared_mutex moving_;
+  GrowingBuffer<Node> nodes_;
+  GrowingBuffer<Edge> edges_;
+  std::atomic<std::size_t> node_count_ = 0;
   std::atomic<std::size_t> edge_count_ = 0;
   std::size_t peak_bytes_ = 0;
+};
+
+/// Some of a graph's edges, by number, since they may move while the graph grows.
+struct EdgeRange {
+  std::size_t first = 0;
+  std::size_t count = 0;
 };
 
 }  // namespace felzen

@@ -1,6 +1,7 @@
 #include "host/reference/cpu_engine.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <optional>
 #include <vector>
 
@@ -54,7 +55,8 @@ class Worker {
     graph_.add_nodes(job.nodes);
     for (u32 node = 0; node < job.nodes; ++node)
       graph_.nodes()[node] = Node::root(job.sizes ? job.sizes[node] : 1);
-    const std::span<Edge> edges = graph_.add_edges(job.edges.size());
+    graph_.add_edges(job.edges.size());
+    const std::span<Edge> edges = graph_.edges();
     for (std::size_t i = 0; i < edges.size(); ++i) edges[i] = keyed(job.edges[i], u32(i));
     sweep_.prepare(edges, edges.size(), executor.pool());
     sweep(graph_.nodes(), options.k, options.min_size, executor.pool(), &executor);
@@ -84,22 +86,27 @@ class Worker {
     const std::size_t most_edges = std::size_t{source.pixels()} * directions;
     rows_.prepare(source, blur, pool);
     graph_.reset(source.pixels(), most_edges);
-    mergers_.resize(std::max<std::size_t>(mergers_.size(), pool.threads()));
+    const std::size_t at_once = std::min<std::size_t>(pool.threads(), tiling.count());
+    mergers_.resize(std::max(mergers_.size(), at_once));
     for (TileMerger& merger : mergers_) merger.prepare(blur);
     leaving_.resize(tiling.count());
-    pool.run(tiling.count(), [&](std::size_t tile, int worker) {
-      leaving_[tile] =
-          mergers_[worker].merge(rows_, tiling[tile], directions, rule, graph_, node_of);
+    std::atomic<std::size_t> next_tile = 0;
+    pool.run(at_once, [&](std::size_t merger, int /*worker*/) {
+      for (std::size_t tile = next_tile++; tile < tiling.count(); tile = next_tile++)
+        leaving_[tile] =
+            mergers_[merger].merge(rows_, tiling[tile], directions, rule, graph_, node_of);
     });
     pool.run(tiling.count(), [&](std::size_t tile, int /*worker*/) {
-      for (Edge& edge : leaving_[tile]) edge.b = u32(node_of[edge.b]);
+      const auto [first, count] = leaving_[tile];
+      for (Edge& edge : graph_.edges().subspan(first, count)) edge.b = u32(node_of[edge.b]);
     });
     sweep_.prepare(graph_.edges(), most_edges, pool);
   }
 
   std::span<Node> copy_nodes(const Source& source) {
     const std::span<Node> nodes = graph_.nodes();
-    std::ranges::copy(nodes, node_copy_.reserve(source.pixels()));
+    node_copy_.expect_at_most(source.pixels());
+    std::ranges::copy(nodes, node_copy_.grow_to(nodes.size()));
     copied_nodes_ = std::max(copied_nodes_, nodes.size());
     return {node_copy_.data(), nodes.size()};
   }
@@ -111,10 +118,10 @@ class Worker {
 
   RowBlur rows_;
   std::vector<TileMerger> mergers_;
-  std::vector<std::span<Edge>> leaving_;
+  std::vector<EdgeRange> leaving_;
   ComponentGraph graph_;
   BandedSweep sweep_;
-  Buffer<Node> node_copy_;
+  GrowingBuffer<Node> node_copy_;
   std::size_t copied_nodes_ = 0;
 };
 

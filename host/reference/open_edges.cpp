@@ -111,9 +111,8 @@ Edge* write_inner(const TileWeights& weights, const Tile& tile, TileComponents c
 
 }  // namespace
 
-std::span<Edge> OpenEdges::append(const TileWeights& weights, const Tile& tile,
-                                  TileComponents components, int image_width, int directions,
-                                  ComponentGraph& graph) {
+EdgeRange OpenEdges::append(const TileWeights& weights, const Tile& tile, TileComponents components,
+                            int image_width, int directions, ComponentGraph& graph) {
   u16* cells[kDirections + 1] = {cells_.data()};
   (directions == 4 ? list_inner<true> : list_inner<false>)(weights, tile, components.of_cell,
                                                            marks_.data(), cells);
@@ -122,11 +121,15 @@ std::span<Edge> OpenEdges::append(const TileWeights& weights, const Tile& tile,
   for (int direction = 0; direction < directions; ++direction)
     leaving_end = list_leaving(weights, tile, components, image_width, direction, leaving_end);
 
-  Edge* out = graph.add_edges((cells[directions] - cells[0]) + (leaving_end - leaving)).data();
+  const std::size_t inner_count = cells[directions] - cells[0];
+  const std::size_t leaving_count = leaving_end - leaving;
+  const auto added = graph.add_edges(inner_count + leaving_count);
+  Edge* out = added.items;
   for (int direction = 0; direction < directions; ++direction)
     out = write_inner(weights, tile, components, image_width, direction,
                       {cells[direction], cells[direction + 1]}, out);
-  return {out, std::copy(leaving, leaving_end, out)};
+  std::copy(leaving, leaving_end, out);
+  return {added.first + inner_count, leaving_count};
 }
 
 }  // namespace felzen

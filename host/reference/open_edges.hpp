@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <span>
 
 #include "cuda/executor/buffer.hpp"
 #include "host/reference/component_graph.hpp"
@@ -21,8 +20,8 @@ struct TileComponents {
 class OpenEdges {
  public:
   /// Returns those of the appended edges that leave the tile. Their `b` is still a pixel.
-  std::span<Edge> append(const TileWeights& weights, const Tile& tile, TileComponents components,
-                         int image_width, int directions, ComponentGraph& graph);
+  EdgeRange append(const TileWeights& weights, const Tile& tile, TileComponents components,
+                   int image_width, int directions, ComponentGraph& graph);
 
   std::size_t bytes() const { return marks_.bytes() + cells_.bytes() + leaving_.bytes(); }
 

@@ -6,6 +6,18 @@
 #include "host/reference/vectorised.hpp"
 
 namespace felzen {
+namespace {
+
+// Returns the graph's number for the first.
+u32 append_roots(const Node* nodes, std::span<const u16> cells, ComponentGraph& graph) {
+  const auto added = graph.add_nodes(cells.size());
+  std::ranges::transform(cells, added.items, [nodes](u16 cell) {
+    return Node::root(nodes[cell].size(), nodes[cell].internal & ~Node::kFrozen);
+  });
+  return u32(added.first);
+}
+
+}  // namespace
 
 FELZEN_VECTORISED void TileMerger::sweep(const Tile& tile, std::span<const CellEdge> edges,
                                          MainRule rule) {
@@ -52,10 +64,7 @@ FELZEN_VECTORISED u32 TileMerger::export_components(const Source& source, const 
     listed[kept] = cell;
     kept += has_pixels;
   }
-  const u32 first = graph.add_nodes(kept);
-  for (u32 i = 0; i < kept; ++i)
-    graph.node_storage()[first + i] =
-        Node::root(nodes[listed[i]].size(), nodes[listed[i]].internal & ~Node::kFrozen);
+  const u32 first = append_roots(nodes, {listed, kept}, graph);
   for (int cell = 0; cell < cells; ++cell) component[cell] = number[root[cell]];
   component[cells] = kNoComponent;
   for (int y = 0; y < tile.height; ++y) {
@@ -67,8 +76,8 @@ FELZEN_VECTORISED u32 TileMerger::export_components(const Source& source, const 
   return first;
 }
 
-std::span<Edge> TileMerger::merge(const RowBlur& image, const Tile& tile, int directions,
-                                  MainRule rule, ComponentGraph& graph, i32* node_of) {
+EdgeRange TileMerger::merge(const RowBlur& image, const Tile& tile, int directions, MainRule rule,
+                            ComponentGraph& graph, i32* node_of) {
   weights_.compute(image, tile, directions);
   sweep(tile, spanning_.sorted(weights_, tile, directions), rule);
   const u32 first_node = export_components(image.source(), tile, graph, node_of);

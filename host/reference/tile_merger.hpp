@@ -22,8 +22,8 @@ class TileMerger {
   /// Appends the tile's components to `graph`, with the lightest edges between them, and writes
   /// each pixel's node into `node_of`: `kMaskedLabel` where it is masked. Returns the appended
   /// edges that leave the tile, whose `b` is still a pixel.
-  std::span<Edge> merge(const RowBlur& image, const Tile& tile, int directions, MainRule rule,
-                        ComponentGraph& graph, i32* node_of);
+  EdgeRange merge(const RowBlur& image, const Tile& tile, int directions, MainRule rule,
+                  ComponentGraph& graph, i32* node_of);
 
   std::size_t bytes() const;
 

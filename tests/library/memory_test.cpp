@@ -2,8 +2,10 @@
 #include <felzen/segmenter.hpp>
 
 #include <algorithm>
+#include <numeric>
 #include <thread>
 
+#include "host/reference/growing_buffer.hpp"
 #include "tests/support/device.hpp"
 #include "tests/support/oracle.hpp"
 
@@ -67,6 +69,23 @@ TEST_F(Workspace, StaysWithinItsBytesPerPixelOnTheWorstInput) {
   segmenter.segment(noise.view());
   EXPECT_GT(segmenter.workspace_bytes(), std::size_t{40} * width * height);
   EXPECT_LE(segmenter.workspace_bytes(), std::size_t{on_gpu() ? 160u : 80u} * width * height);
+}
+
+TEST(GrowingBuffer, KeepsItsItemsAndReservesLittleMoreThanThey) {
+  GrowingBuffer<u32> buffer;
+  buffer.expect_at_most(100);
+  EXPECT_GE(buffer.capacity(), 100u);
+  buffer.expect_at_most(std::size_t{1} << 40);
+  u32 filled = 0;
+  for (u32 count = 1000; count < 6'000'000; count += count / 2) {
+    u32* const items = buffer.grow_to(count);
+    std::iota(items + filled, items + count, filled);
+    filled = count;
+    EXPECT_LE(buffer.capacity(), count + count / 4 + kHugePage / sizeof(u32));
+  }
+  u32 in_place = 0;
+  for (u32 i = 0; i < filled; ++i) in_place += buffer.data()[i] == i;
+  EXPECT_EQ(in_place, filled);
 }
 
 TEST(HostBuffer, KeepsItsBytesWhileOthersComeAndGoAndItsThreadEnds) {

@@ -9,6 +9,8 @@
 #include <future>
 #include <memory>
 
+#include "cuda/executor/thread_pool.hpp"
+
 namespace felzen::jobs {
 
 template <class Item>
@@ -39,6 +41,7 @@ class Pipeline {
   void run(int threads, int most_items, std::chrono::milliseconds tick_period, Tick tick) {
     // Stages may wait for a device or for each other, so `threads` may exceed the cores.
     const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
+    const tbb::global_control stacks(tbb::global_control::thread_stack_size, kThreadStackBytes);
     const tbb::filter<Handle, void> release(tbb::filter_mode::parallel, [](const Handle&) {});
     std::future<void> done = std::async(std::launch::async, [&] {
       tbb::task_arena(threads).execute(
