@@ -71,14 +71,18 @@ void AtomicFile::write(std::span<const std::byte> bytes) {
   }
 }
 
+void AtomicFile::finish() {
+  // Network file systems report a full disk only on closing.
+  if (descriptor_ >= 0 && close(std::exchange(descriptor_, -1)) != 0) fail();
+}
+
 void AtomicFile::commit() {
+  finish();
   // A private file stays private when it is replaced. Some file systems have no modes to set.
   struct stat replaced{};
   if (!target_.empty() && stat(target_.c_str(), &replaced) == 0) {
     chmod(temporary_.c_str(), replaced.st_mode & 0777);
   }
-  // Network file systems report a full disk only on closing.
-  if (close(std::exchange(descriptor_, -1)) != 0) fail();
   if (!target_.empty() && std::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
   target_.clear();
 }

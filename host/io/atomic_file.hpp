@@ -16,10 +16,13 @@ class AtomicFile {
   AtomicFile& operator=(const AtomicFile&) = delete;
   ~AtomicFile();
 
+  const std::filesystem::path& path() const { return path_; }
   /// For libraries that open a file themselves. It exists, and has the final name's extension.
   const std::filesystem::path& temporary_path() const { return temporary_; }
 
   void write(std::span<const std::byte> bytes);
+  /// Ends the writing, but keeps the file hidden until `commit`.
+  void finish();
   void commit();
 
  private:

@@ -1,53 +1,12 @@
 #include "host/io/bytes.hpp"
 
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <algorithm>
 #include <cctype>
-#include <cerrno>
 #include <charconv>
 
 #include "cuda/executor/huge_pages.hpp"
-#include "host/io/file_error.hpp"
+#include "host/io/file_reader.hpp"
 
 namespace felzen::io {
-namespace {
-
-// Larger files are mapped, so that one page of a huge stack costs only that page.
-constexpr std::size_t kMapFrom = std::size_t{64} << 20;
-constexpr std::size_t kFirstPipeRead = std::size_t{64} << 10;
-
-FileBytes map_file(int descriptor, std::size_t size) {
-  void* data =
-      mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, descriptor, 0);
-  if (data == MAP_FAILED) throw Error(system_cause());
-  return {Buffer(static_cast<std::uint8_t*>(data), [size](void* start) { munmap(start, size); }),
-          size};
-}
-
-FileBytes read_to_end(int descriptor, std::size_t capacity) {
-  FileBytes file{allocate(capacity)};
-  while (true) {
-    if (file.size == capacity) {
-      capacity *= 2;
-      Buffer larger = allocate(capacity);
-      std::copy_n(file.buffer.get(), file.size, larger.get());
-      file.buffer = std::move(larger);
-    }
-    const ssize_t count = read(descriptor, file.buffer.get() + file.size, capacity - file.size);
-    if (count == 0) return file;
-    if (count > 0) {
-      file.size += count;
-    } else if (errno != EINTR) {
-      throw Error(system_cause());
-    }
-  }
-}
-
-}  // namespace
 
 Buffer allocate(std::size_t size) {
   if (size < kHugePage) return Buffer(new std::uint8_t[size]);
@@ -55,20 +14,7 @@ Buffer allocate(std::size_t size) {
 }
 
 FileBytes read_bytes(const std::filesystem::path& path) {
-  return naming_file(path, [&] {
-    const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) throw Error(system_cause());
-    const auto closer = [](const int* open_file) { close(*open_file); };
-    const std::unique_ptr<const int, decltype(closer)> guard(&descriptor, closer);
-
-    struct stat status{};
-    if (fstat(descriptor, &status) != 0) throw Error(system_cause());
-    if (S_ISDIR(status.st_mode)) throw Error("is a folder, not a file");
-    if (S_ISCHR(status.st_mode)) throw Error("is a device, not a file");
-    const auto size = static_cast<std::size_t>(status.st_size);
-    if (size >= kMapFrom) return map_file(descriptor, size);
-    return read_to_end(descriptor, size > 0 ? size + 1 : kFirstPipeRead);
-  });
+  return read_file(path, [](const FileReader& file) { return file.whole(); });
 }
 
 std::uint32_t load_integer(std::string_view bytes, std::size_t offset, int size,

@@ -2,6 +2,8 @@
 
 #include <felzen/error.hpp>
 
+#include <algorithm>
+
 #include "host/io/orientation.hpp"
 
 namespace felzen::io {
@@ -9,19 +11,18 @@ namespace {
 
 using namespace std::string_view_literals;
 
+using Decoder = Decoded (*)(const FileBytes&, const Request&);
+
+constexpr std::string_view kTiffMagics[] = {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv};
+
 struct Signature {
   std::string_view magic;
-  Decoded (*decoder)(const FileBytes&, const Request&);
+  Decoder decoder;
 };
 
 constexpr Signature kSignatures[] = {
     {kJpegMagic, decode_jpeg},
     {kPngMagic, decode_png},
-    {"II*\0"sv, decode_tiff},
-    {"MM\0*"sv, decode_tiff},
-    {"II+\0"sv, decode_tiff},
-    {"MM\0+"sv, decode_tiff},
-    {kNpyMagic, decode_npy},
     {"GIF8", decode_gif},
     {"BM", decode_bmp},
     {"\0\0\0\x0cjP  "sv, decode_jpeg2000},
@@ -34,31 +35,59 @@ constexpr Signature kSignatures[] = {
     {"\x59\xa6\x6a\x95", decode_with_opencv},  // Sun raster
 };
 
-Decoded decode_by_signature(const FileBytes& file, const Request& request) {
-  const std::string_view bytes = file.text();
+Decoder decoder_for(std::string_view bytes) {
   if (bytes.empty()) throw Error("the file is empty");
   for (const auto& [magic, decoder] : kSignatures) {
-    if (bytes.starts_with(magic)) return decoder(file, request);
+    if (bytes.starts_with(magic)) return decoder;
   }
   if (bytes.size() >= 12) {
-    if (bytes.starts_with("RIFF") && bytes.substr(8, 4) == "WEBP") {
-      return decode_webp(file, request);
-    }
+    if (bytes.starts_with("RIFF") && bytes.substr(8, 4) == "WEBP") return decode_webp;
     if (bytes.substr(4, 4) == "ftyp") {
       throw Error("is HEIC, AVIF or video, which cannot be read as an image; convert it to PNG");
     }
   }
-  if (is_pnm(bytes)) return decode_pnm(file, request);
+  if (is_pnm(bytes)) return decode_pnm;
   throw Error(
       "is not an image in a known format (JPEG, PNG, TIFF, WebP, GIF, BMP, PNM, PFM, JPEG 2000, "
       "EXR, HDR or .npy)");
 }
 
+// The start of a file still makes its decoder announce the image's size.
+void measure(Decoder decoder, const FileReader& file, const Request& request) {
+  constexpr std::size_t kRoomForHeaders = std::size_t{256} << 10;
+  try {
+    decoder(file.part(0, kRoomForHeaders), request);
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it is bound to find the file truncated.
+  }
+}
+
+Decoded decode_by_signature(const FileReader& file, const Request& request) {
+  char first_bytes[16];
+  const std::string_view start(first_bytes, file.copy(first_bytes, 0, sizeof first_bytes));
+  if (start.starts_with(kNpyMagic)) return decode_npy(file, request);
+  if (std::ranges::count(kTiffMagics, start.substr(0, 4))) return decode_tiff(file, request);
+  const Decoder decoder = decoder_for(start);
+  if (request.extent) request.extent->decoder_bytes = file.size();
+  FileBytes bytes;
+  try {
+    bytes = file.whole();
+  } catch (const OutOfMemory&) {
+    measure(decoder, file, request);
+    throw;
+  }
+  return decoder(bytes, request);
+}
+
 }  // namespace
 
-Image decode(const FileBytes& file, const Request& request) {
+Image decode(const FileReader& file, const Request& request) {
   Decoded decoded = decode_by_signature(file, request);
+  request.announce(decoded.image.view);
   return turn_upright(std::move(decoded.image), decoded.orientation);
+}
+
+Image decode(const FileBytes& file, const Request& request) {
+  return decode(FileReader(file), request);
 }
 
 }  // namespace felzen::io

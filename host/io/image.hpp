@@ -26,6 +26,7 @@ struct Image {
   std::shared_ptr<std::uint8_t[]> pixels{};
   std::shared_ptr<std::uint8_t[]> mask{};  ///< Packed rows, or null.
   std::shared_ptr<const std::vector<Marker>> markers{};
+  bool axes_unnamed = false;  ///< From an array to which `ReadOptions::channel_axis` applies.
 };
 
 }  // namespace felzen::io

@@ -17,10 +17,15 @@ std::vector<std::filesystem::path> ReadOptions::companions() const {
 }
 
 Image read_image(const std::filesystem::path& path, const ReadOptions& options) {
-  Image image = naming_file(path, [&] { return decode(read_bytes(path), {.page = options.page}); });
-  const auto attach = [&](const std::filesystem::path& file, auto use) {
-    naming_file(file,
-                [&] { use(image, decode(read_bytes(file), {options.page, Purpose::companion})); });
+  Extent extent;
+  const auto read = [&](const std::filesystem::path& name, Purpose purpose) {
+    const Request request{options.page, purpose, options.channel_axis,
+                          purpose == Purpose::picture ? &extent : nullptr};
+    return read_file(name, [&](const FileReader& file) { return decode(file, request); }, extent);
+  };
+  Image image = read(path, Purpose::picture);
+  const auto attach = [&](const std::filesystem::path& name, auto use) {
+    naming_file(name, [&] { use(image, read(name, Purpose::companion)); }, extent);
   };
   if (options.mask) attach(*options.mask, mask_with);
   if (options.markers) attach(*options.markers, mark_with);

@@ -15,6 +15,8 @@ struct ReadOptions {
   std::optional<std::filesystem::path> mask{};
   /// Object and background scribbles of the same size, as `mark_with` takes them.
   std::optional<std::filesystem::path> markers{};
+  /// For .npy arrays of three or four axes, counted as in NumPy. Other files name their axes.
+  std::optional<int> channel_axis{};
 
   /// The files that are read with every image.
   std::vector<std::filesystem::path> companions() const;

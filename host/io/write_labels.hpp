@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "host/io/atomic_file.hpp"
 #include "host/io/image.hpp"
 
 namespace felzen::io {
@@ -15,5 +16,7 @@ LabelFormat label_format(const std::filesystem::path& path);
 /// Throws `FileError`, also where a label does not fit the format.
 void write_labels(const std::filesystem::path& path, LabelView host_labels,
                   const GeoTags* georeferencing = nullptr);
+/// Leaves committing to the caller.
+void write_labels(AtomicFile& file, LabelView host_labels, const GeoTags* georeferencing);
 
 }  // namespace felzen::io

@@ -196,5 +196,24 @@ TEST_F(Tiff, DamageIsRefused) {
   }
 }
 
+TEST_F(Tiff, JpegDataLeftOverIsDamageUnlessItIsPadding) {
+  const std::string pixels = bytes_of<std::uint8_t>(noise(64 * 64, 255));
+  const std::string file = tiff({{64, 64, {pixels}, {{TIFFTAG_COMPRESSION, COMPRESSION_JPEG}}}});
+  // With fewer rows in the header and the tags, the picture ends before the data.
+  const std::string rows = "\1\1\3\0\1\0\0\0"s;
+  std::string shorter = file;
+  shorter[shorter.find("\xff\xc0") + 6] = shorter[shorter.rfind(rows) + rows.size()] = 32;
+  EXPECT_TRUE(refuses(shorter, "damaged"));
+
+  const std::size_t end = shorter.find("\xff\xd9");
+  std::size_t data_end = end;
+  const auto is_accepted = [&] { return !refuses(shorter, ""); };
+  while (data_end > end / 3 && !is_accepted()) shorter[--data_end] = 0;
+  ASSERT_GT(end - data_end, 500U);
+  Values upper_half = values_of(read(file));
+  upper_half.resize(upper_half.size() / 2);
+  EXPECT_EQ(values_of(read(shorter)), upper_half);
+}
+
 }  // namespace
 }  // namespace felzen::io

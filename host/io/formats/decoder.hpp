@@ -6,7 +6,7 @@
 #include <optional>
 #include <string_view>
 
-#include "host/io/bytes.hpp"
+#include "host/io/file_reader.hpp"
 #include "host/io/image.hpp"
 
 namespace felzen::io {
@@ -28,6 +28,14 @@ enum class Purpose {
 struct Request {
   std::optional<int> page{};
   Purpose purpose = Purpose::picture;
+  std::optional<int> channel_axis{};
+  Extent* extent = nullptr;
+
+  /// Decoders call this before they allocate pixels, so that a lack of memory can be put in
+  /// figures.
+  void announce(const ImageView& shape) const {
+    if (extent) extent->shape = shape;
+  }
 };
 
 struct Decoded {
@@ -49,11 +57,12 @@ Decoded decode_exr(const FileBytes& file, const Request& request);
 Decoded decode_gif(const FileBytes& file, const Request& request);
 Decoded decode_jpeg(const FileBytes& file, const Request& request);
 Decoded decode_jpeg2000(const FileBytes& file, const Request& request);
-Decoded decode_npy(const FileBytes& file, const Request& request);
 Decoded decode_png(const FileBytes& file, const Request& request);
 Decoded decode_pnm(const FileBytes& file, const Request& request);
-Decoded decode_tiff(const FileBytes& file, const Request& request);
 Decoded decode_webp(const FileBytes& file, const Request& request);
 Decoded decode_with_opencv(const FileBytes& file, const Request& request);
+// These read only the page that is asked for.
+Decoded decode_npy(const FileReader& file, const Request& request);
+Decoded decode_tiff(const FileReader& file, const Request& request);
 
 }  // namespace felzen::io

@@ -128,6 +128,10 @@ class GifReader {
 
 Decoded decode_gif(const FileBytes& file, const Request& request) {
   if (request.purpose == Purpose::labels) throw Error("labels cannot be read from a GIF");
+  const auto side = [&](std::size_t at) {
+    return int(load_integer(file.text(), at, 2, std::endian::little));
+  };
+  request.announce({nullptr, side(6), side(8), 4});
   std::size_t count = 0;
   for (GifReader counter(file.text()); counter.next_frame(); ++count) counter.skip_pixels();
   const std::size_t page = choose_page(request, count, "frames");

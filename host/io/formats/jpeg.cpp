@@ -11,6 +11,7 @@
 #include "host/io/formats/decoder.hpp"
 #include "host/io/formats/encoder.hpp"
 #include "host/io/formats/error_trap.hpp"
+#include "host/io/formats/jpeg_padding.hpp"
 #include "host/io/orientation.hpp"
 #include "host/io/pixels.hpp"
 
@@ -18,13 +19,22 @@ namespace felzen::io {
 namespace {
 
 constexpr const char* kTruncated = "the JPEG file is truncated";
+constexpr const char* kDamaged =
+    "the JPEG data is damaged: its pixels end before the data does. If the picture looks right, "
+    "jpegtran can write a clean copy";
 
 template <class Info>
 struct Codec {
   Info info{};
   jpeg_error_mgr errors{};
   ErrorTrap trap;
+  std::string_view input;
+  std::size_t handed_over = 0;
+  const jpeg_source_mgr* source = nullptr;
+  JpegPadding padding;
   bool input_ended = false;
+  bool in_scan = false;
+  bool damaged = false;
 
   Codec() {
     info.err = jpeg_std_error(&errors);
@@ -47,19 +57,55 @@ struct Codec {
 
   // libjpeg only warns where it makes pixels up, so only warnings known to be harmless pass.
   static void on_message(j_common_ptr common, int level) {
-    if (level >= 0) return;
+    auto& self = *static_cast<Codec*>(common->client_data);
+    if (level >= 0) return self.follow(common->err->msg_code);
     switch (common->err->msg_code) {
-      case JWRN_JPEG_EOF:  // If pixels are missing, and not just the end marker, another follows.
-        static_cast<Codec*>(common->client_data)->input_ended = true;
+      case JWRN_EXTRANEOUS_DATA:
+        self.check_left_over(common->err->msg_parm.i[0]);
         break;
       case JWRN_ADOBE_XFORM:
-      case JWRN_EXTRANEOUS_DATA:
       case JWRN_JFIF_MAJOR:
       case JWRN_NOT_SEQUENTIAL:
         break;
       default:
         on_error(common);
     }
+  }
+
+  // libjpeg-turbo passes over invalid codes in silence when it has 512 bytes or more at hand.
+  // Giving it fewer at a time adds 5% to the decoding.
+  static boolean on_more_input(j_decompress_ptr common) {
+    constexpr std::size_t kBytesAtOnce = 511;
+    auto& self = *static_cast<Codec*>(common->client_data);
+    std::string_view next = self.input.substr(self.handed_over, kBytesAtOnce);
+    self.handed_over += next.size();
+    // If pixels are missing, and not just the end marker, a warning follows.
+    self.input_ended = next.empty();
+    if (self.input_ended) next = "\xff\xd9";
+    common->src->next_input_byte = reinterpret_cast<const JOCTET*>(next.data());
+    common->src->bytes_in_buffer = next.size();
+    return TRUE;
+  }
+
+  std::string_view input_so_far() const {
+    return input_ended ? input : input.substr(0, handed_over - source->bytes_in_buffer);
+  }
+
+  // libjpeg traces each marker as it passes it.
+  void follow(int trace) {
+    constexpr std::size_t kMarkerBytes = 2;
+    in_scan = trace == JTRC_SOS_PARAMS || trace == JTRC_RST;
+    if (trace != JTRC_RST) return;
+    const std::string_view read = input_so_far();
+    padding.note_end_of_data(read.substr(0, read.size() - kMarkerBytes));
+  }
+
+  // Stray bytes between the headers cost no pixels.
+  void check_left_over(std::size_t bytes) {
+    if (!in_scan) return;
+    padding.note_end_of_data(input_so_far());
+    damaged = !padding.explains(bytes);
+    if (damaged) trap.fail(kDamaged);
   }
 };
 
@@ -83,6 +129,15 @@ double least_bytes(const jpeg_decompress_struct& info) {
   return info.arith_code ? 0 : blocks / 8;
 }
 
+// Only this shows whether the last scan had data left over. What follows that scan is harmless.
+void read_to_end_marker(Codec<jpeg_decompress_struct>& codec) {
+  try {
+    codec.trap.run([&] { jpeg_finish_decompress(&codec.info); });
+  } catch (const Error&) {
+    if (codec.damaged) throw;
+  }
+}
+
 int orientation_of(const jpeg_decompress_struct& info) {
   for (const auto* marker = info.marker_list; marker; marker = marker->next) {
     const std::string_view data(reinterpret_cast<const char*>(marker->data), marker->data_length);
@@ -96,15 +151,20 @@ int orientation_of(const jpeg_decompress_struct& info) {
 Decoded decode_jpeg(const FileBytes& file, const Request& request) {
   choose_page(request, 1);
   Codec<jpeg_decompress_struct> codec;
+  codec.input = file.text();
   jpeg_decompress_struct& info = codec.info;
   codec.trap.run([&] {
     jpeg_create_decompress(&info);
     jpeg_mem_src(&info, file.buffer.get(), file.size);
+    info.src->bytes_in_buffer = 0;
+    info.src->fill_input_buffer = decltype(codec)::on_more_input;
+    codec.source = info.src;
     jpeg_save_markers(&info, JPEG_APP0 + 1, 0xffff);
     jpeg_read_header(&info, TRUE);
   });
   const ImageView shape =
       checked_shape(info.image_width, info.image_height, info.num_components, SampleType::u8);
+  request.announce(shape);
   check_file_can_hold(shape, least_bytes(info), file.size);
 
   Decoded decoded{allocate_image(shape), orientation_of(info)};
@@ -119,6 +179,7 @@ Decoded decode_jpeg(const FileBytes& file, const Request& request) {
     }
   });
   if (codec.input_ended && !all_scans_arrived(info)) throw Error(kTruncated);
+  read_to_end_marker(codec);
   // JPEG stores inks inverted, as Adobe does.
   if (info.out_color_space == JCS_CMYK) inks_to_rgb<std::uint8_t>(decoded.image);
   return decoded;

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
@@ -8,6 +7,7 @@
 
 #include "host/io/formats/decoder.hpp"
 #include "host/io/formats/encoder.hpp"
+#include "host/io/formats/npy_axes.hpp"
 #include "host/io/pixels.hpp"
 
 namespace felzen::io {
@@ -34,7 +34,6 @@ struct Header {
   std::size_t data_offset = 0;
 
   int item_bytes() const { return data_type.code[1] - '0'; }
-  std::string shape_text() const { return fmt::format("({})", fmt::join(shape, ", ")); }
 };
 
 // The text from a dictionary key's value on.
@@ -45,13 +44,15 @@ std::string_view value_of(std::string_view dictionary, std::string_view key) {
   return dictionary.substr(start);
 }
 
-Header parse_header(std::string_view file) {
-  const int length_bytes = load_integer(file, 6, 1) == 1 ? 2 : 4;
-  const std::size_t length = load_integer(file, 8, length_bytes, std::endian::little);
+Header parse_header(const FileReader& file) {
+  const FileBytes start = file.part(0, 12);
+  const int length_bytes = load_integer(start.text(), 6, 1) == 1 ? 2 : 4;
+  const std::size_t length = load_integer(start.text(), 8, length_bytes, std::endian::little);
   Header header;
   header.data_offset = 8 + length_bytes + length;
   if (header.data_offset > file.size()) throw Error("the .npy file is truncated");
-  const std::string_view dictionary = file.substr(8 + length_bytes, length);
+  const FileBytes stored = file.part(8 + length_bytes, length);
+  const std::string_view dictionary = stored.text();
 
   std::string_view descr = value_of(dictionary, "descr");
   descr = descr.substr(1, descr.find(descr[0], 1) - 1);
@@ -74,45 +75,55 @@ Header parse_header(std::string_view file) {
   }
 }
 
-// Whether three axes are height, width and channels, and not a stack of grey images.
-bool ends_in_channels(const std::vector<std::uint64_t>& shape, const Request& request) {
-  const std::uint64_t last = shape[2];
-  if (last <= 4) return true;
-  if (request.purpose == Purpose::labels || last == shape[1]) return false;
-  const bool square = shape[0] == shape[1];
-  if (last <= 16) return square || shape[0] > 4;
-  return !request.page && (square || last < std::min(shape[0], shape[1]));
-}
-
 struct Axis {
   std::uint64_t size = 1;
   std::uint64_t stride = 0;
 };
 
-// Page, row, pixel and channel.
-std::vector<Axis> name_axes(const Header& header, const Request& request) {
-  const auto& shape = header.shape;
-  const std::size_t rank = shape.size();
-  if (rank < 2 || rank > 4) {
-    throw Error(fmt::format("an array of shape {} is no image; save it as HxW or HxWxC",
-                            header.shape_text()));
-  }
-  if (rank == 4 && shape[3] > 4 && (shape[1] <= 4 || shape[2] == shape[3])) {
-    throw Error(fmt::format(
-        "an array of shape {} does not seem to end in channels; save it as NxHxWxC for --page N",
-        header.shape_text()));
-  }
+struct Axes {
+  Axis pages;
+  Axis rows;
+  Axis columns;
+  Axis channels;
+};
+
+Axes name_axes(const Header& header, const Request& request) {
+  const std::optional<std::size_t> channel_axis = find_channel_axis(header.shape, request);
+  const std::size_t rank = header.shape.size();
   std::vector<Axis> axes(rank);
   std::uint64_t stride = header.item_bytes();
   for (std::size_t i = 0; i < rank; ++i) {
     const std::size_t axis = header.fortran_order ? i : rank - 1 - i;
-    axes[axis] = {shape[axis], stride};
-    stride *= shape[axis];
+    axes[axis] = {header.shape[axis], stride};
+    stride *= header.shape[axis];
   }
-  if (rank == 2 || (rank == 3 && ends_in_channels(shape, request)))
-    axes.insert(axes.begin(), Axis{});
-  axes.resize(4, {1, static_cast<std::uint64_t>(header.item_bytes())});
-  return axes;
+  Axis channels{1, static_cast<std::uint64_t>(header.item_bytes())};
+  if (channel_axis) {
+    channels = axes[*channel_axis];
+    axes.erase(axes.begin() + static_cast<std::ptrdiff_t>(*channel_axis));
+  }
+  if (axes.size() == 2) axes.insert(axes.begin(), {1, stride});
+  return {axes[0], axes[1], axes[2], channels};
+}
+
+// The data alternates between the pages, in pieces of `pages.stride` bytes. This joins one page's.
+FileBytes read_page(const FileReader& file, std::size_t data_offset, Axis pages, std::size_t page,
+                    std::size_t page_bytes) {
+  constexpr std::size_t kBytesPerRead = std::size_t{1} << 20;
+  const std::size_t piece = pages.stride;
+  const std::size_t first = data_offset + page * piece;
+  if (pages.size == 1 || piece == page_bytes) return file.part(first, page_bytes);
+  const std::size_t period = piece * pages.size;
+  const std::size_t pieces = page_bytes / piece;
+  const std::size_t pieces_per_read = kBytesPerRead / period + 1;
+  FileBytes joined{allocate(page_bytes), page_bytes};
+  for (std::size_t done = 0; done < pieces; done += pieces_per_read) {
+    const std::size_t count = std::min(pieces_per_read, pieces - done);
+    const FileBytes run = file.part(first + done * period, (count - 1) * period + piece);
+    for (std::size_t i = 0; i < count; ++i)
+      std::memcpy(joined.buffer.get() + (done + i) * piece, run.buffer.get() + i * period, piece);
+  }
+  return joined;
 }
 
 // A packed copy of samples that are swapped, misaligned or half floats.
@@ -136,27 +147,32 @@ Image convert(const ImageView& stored, const Header& header) {
 
 }  // namespace
 
-Decoded decode_npy(const FileBytes& file, const Request& request) {
-  const Header header = parse_header(file.text());
-  const std::vector<Axis> axes = name_axes(header, request);
-  const auto& [pages, rows, pixels, channels] = std::tie(axes[0], axes[1], axes[2], axes[3]);
-  ImageView view = checked_shape(pixels.size, rows.size, channels.size, header.data_type.type);
-  check_file_can_hold(
-      view, static_cast<double>(pages.size) * view.pixels() * view.channels * header.item_bytes(),
-      file.size - header.data_offset);
-  const std::size_t page = choose_page(
-      request, pages.size,
-      fmt::format("slices in shape {}{}", header.shape_text(),
-                  header.shape.size() == 3 ? " (for one image with channels, save 1xHxWxC)" : ""));
+Decoded decode_npy(const FileReader& file, const Request& request) {
+  const Header header = parse_header(file);
+  const Axes axes = name_axes(header, request);
+  ImageView view =
+      checked_shape(axes.columns.size, axes.rows.size, axes.channels.size, header.data_type.type);
+  request.announce(view);
+  const std::size_t page_bytes = view.pixels() * view.channels * header.item_bytes();
+  check_file_can_hold(view, static_cast<double>(axes.pages.size) * page_bytes,
+                      file.size() - header.data_offset);
+  const std::size_t page =
+      choose_page(request, axes.pages.size, "slices in shape " + shape_text(header.shape));
 
-  view.data = file.buffer.get() + header.data_offset + page * pages.stride;
-  view.strides = Strides(rows.stride, pixels.stride, channels.stride);
+  const FileBytes data = read_page(file, header.data_offset, axes.pages, page, page_bytes);
+  const auto within_page = [&](Axis axis) {
+    return axis.stride > axes.pages.stride ? axis.stride / axes.pages.size : axis.stride;
+  };
+  view.data = data.buffer.get();
+  view.strides =
+      Strides(within_page(axes.rows), within_page(axes.columns), within_page(axes.channels));
   const std::string_view code = header.data_type.code;
   if (code == "b1") view.range = ValueRange::between(0, 1);
-  const bool usable =
-      !header.big_endian && code != "f2" && header.data_offset % header.item_bytes() == 0;
-  const Image image = usable ? Image{.view = view, .pixels = file.buffer} : convert(view, header);
+  const bool aligned = reinterpret_cast<std::uintptr_t>(view.data) % header.item_bytes() == 0;
+  const bool usable = aligned && !header.big_endian && code != "f2";
+  Image image = usable ? Image{.view = view, .pixels = data.buffer} : convert(view, header);
   if (code == "u8") check_fits_signed(image.view);
+  image.axes_unnamed = header.shape.size() > 2;
   return {image};
 }
 

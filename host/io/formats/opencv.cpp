@@ -15,8 +15,12 @@ Decoded decode_with_opencv(const FileBytes& file, const Request& request) {
   if (file.size > std::numeric_limits<int>::max()) {
     throw Error("files in this format are limited to 2 GiB; convert it to TIFF or .npy");
   }
+  // With the libraries that it brings, which are many in Debian's build.
+  constexpr std::size_t kModuleBytes = std::size_t{320} << 20;
+  if (request.extent) request.extent->decoder_bytes += kModuleBytes;
   static auto* const decode = reinterpret_cast<decltype(&felzen_opencv_decode)>(
       module_symbol("libfelzen_opencv.so", "felzen_opencv_decode"));
+  if (request.extent) request.extent->decoder_bytes -= kModuleBytes;
   Image image;
   decode(file.buffer.get(), file.size, &image);
   checked_shape(image.view.width, image.view.height, image.view.channels, image.view.type);
@@ -32,6 +36,7 @@ Decoded decode_bmp(const FileBytes& file, const Request& request) {
     // The height is negative where rows run from the top.
     const std::int64_t height = static_cast<std::int32_t>(field(22, 4));
     const ImageView shape = checked_shape(field(18, 4), std::abs(height), 1, SampleType::u8);
+    request.announce({nullptr, shape.width, shape.height, 4});
     const bool run_length = field(30, 4) == 1 || field(30, 4) == 2;
     if (!run_length) check_file_can_hold(shape, shape.pixels() / 8.0 * field(28, 2), file.size);
   }
@@ -63,8 +68,9 @@ Decoded decode_jpeg2000(const FileBytes& file, const Request& request) {
   const auto field = [&](std::size_t offset, int size) {
     return load_integer(file.text(), stream + offset, size);
   };
-  checked_shape(field(8, 4) - field(16, 4), field(12, 4) - field(20, 4), field(40, 2),
-                SampleType::u8);
+  // OpenJPEG decodes into 32-bit samples.
+  request.announce(checked_shape(field(8, 4) - field(16, 4), field(12, 4) - field(20, 4),
+                                 field(40, 2), SampleType::i32));
   const std::uint32_t bits = (field(42, 1) & 0x7f) + 1;
   Decoded decoded = decode_with_opencv(file, request);
   if (bits > 8 && bits < 16) set_white_level(decoded.image, (1U << bits) - 1);

@@ -40,6 +40,7 @@ cv::Mat decode_quietly(const std::uint8_t* file, int size) {
   try {
     return cv::imdecode(cv::_InputArray(file, size), cv::IMREAD_UNCHANGED);
   } catch (const cv::Exception& error) {
+    if (error.code == cv::Error::StsNoMem) throw std::bad_alloc();
     if (error.func == "validateInputImageSize") {
       throw felzen::Error("the image is empty or past the size limit");
     }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "host/io/formats/declared_depth.hpp"
 #include "host/io/formats/error_trap.hpp"
 #include "host/io/orientation.hpp"
 #include "host/io/pixels.hpp"
@@ -37,6 +38,25 @@ struct Reader {
     self.unread.remove_prefix(size);
   }
 };
+
+// The largest that the image can turn out, since a palette or tRNS adds channels.
+ImageView largest_shape(std::string_view file) {
+  constexpr std::size_t kWidthOffset = 16;
+  const auto side = [&](std::size_t at) {
+    return int(load_integer(file, at, 4) & PNG_UINT_31_MAX);
+  };
+  const bool deep = load_integer(file, kWidthOffset + 8, 1) == 16;
+  return {nullptr, side(kWidthOffset), side(kWidthOffset + 4), 4,
+          deep ? SampleType::u16 : SampleType::u8};
+}
+
+// sBIT has a byte for each channel. 0 unless the colours agree.
+int significant_bits(const PngChunk& chunk, int colours) {
+  const std::string_view bits = chunk.data.substr(0, colours);
+  return chunk.is_intact() && !bits.empty() && std::ranges::count(bits, bits[0]) == colours
+             ? bits[0]
+             : 0;
+}
 
 }  // namespace
 
@@ -86,6 +106,7 @@ Image decode_still_png(std::string_view file, PngSamples samples) {
 
 Decoded decode_png(const FileBytes& file, const Request& request) {
   constexpr std::size_t kColourTypeOffset = 25;
+  if (file.size > kColourTypeOffset) request.announce(largest_shape(file.text()));
   const std::vector<PngChunk> chunks = png_chunks(file.text());
   const auto find = [&](std::string_view type) {
     return std::ranges::find(chunks, type, &PngChunk::type);
@@ -102,6 +123,12 @@ Decoded decode_png(const FileBytes& file, const Request& request) {
   }
   if (!labels && file.text()[kColourTypeOffset] == PNG_COLOR_TYPE_PALETTE) {
     view_as_grey_if_colourless(decoded.image.view);
+  }
+  if (const auto depth = find("sBIT");
+      depth != chunks.end() && request.purpose == Purpose::picture) {
+    ImageView& view = decoded.image.view;
+    view.range = declared_range(view, significant_bits(*depth, view.colour_channels()),
+                                SignificantBits::high);
   }
   if (const auto exif = find("eXIf"); exif != chunks.end()) {
     decoded.orientation = exif_orientation(exif->data);

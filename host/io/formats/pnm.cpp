@@ -33,7 +33,7 @@ class Parser {
     return is_pnm(unread_);
   }
 
-  Header header() {
+  Header header(const Request& request) {
     const char kind = take(2)[1];
     Header header{.shape = {}, .plain = kind <= '3', .bitmap = kind == '1' || kind == '4'};
     if (kind == '7') {
@@ -47,6 +47,7 @@ class Parser {
     if (header.white < 1 || header.white > 65535) throw Error("PNM maxval must be 1 to 65535");
     ImageView& shape = header.shape;
     if (header.white > 255) shape.type = SampleType::u16;
+    request.announce(shape);
     const std::size_t raster = header.binary_row_bytes() * shape.height;
     // A header written in text mode ends in CR LF; the raster's size tells that from a first
     // sample.
@@ -159,11 +160,11 @@ bool is_pnm(std::string_view bytes) {
 
 Decoded decode_pnm(const FileBytes& file, const Request& request) {
   std::vector<Parser> pages;
-  for (Parser parser(file.text()); parser.at_image(); parser.skip_raster(parser.header())) {
+  for (Parser parser(file.text()); parser.at_image(); parser.skip_raster(parser.header(request))) {
     pages.push_back(parser);
   }
   Parser parser = pages[choose_page(request, pages.size(), "images")];
-  const Header header = parser.header();
+  const Header header = parser.header(request);
   Image image = allocate_image(header.shape);
   if (header.shape.type == SampleType::u8) {
     parser.read_raster(header, samples_of<std::uint8_t>(image));

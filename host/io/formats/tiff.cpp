@@ -1,12 +1,15 @@
 // Which directory of a TIFF file to read, and what its samples mean.
 
+#include "host/io/formats/tiff.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <vector>
 
-#include "host/io/formats/decoder.hpp"
+#include "host/io/formats/declared_depth.hpp"
+#include "host/io/formats/tiff_depth.hpp"
 #include "host/io/formats/tiff_geo.hpp"
 #include "host/io/formats/tiff_samples.hpp"
 #include "host/io/mask.hpp"
@@ -15,20 +18,10 @@
 namespace felzen::io {
 namespace {
 
-/// Offsets of directories.
-struct Page {
-  std::uint64_t pixels = 0;
-  std::uint64_t mask = 0;
-};
-
-std::string_view description(const TiffFile& file) {
-  return file.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
-}
-
 // ImageJ gives a stack past 4 GB one directory, and counts its images in the description.
 std::size_t described_images(const TiffFile& file) {
   constexpr std::string_view kKey = "\nimages=";
-  const std::string_view text = description(file);
+  const std::string_view text = file.description();
   const std::size_t key = text.find(kKey);
   if (!text.starts_with("ImageJ=") || key == std::string_view::npos) return 1;
   return std::strtoull(&text[key] + kKey.size(), nullptr, 10);
@@ -36,28 +29,29 @@ std::size_t described_images(const TiffFile& file) {
 
 bool is_packed_stack(const TiffFile& file) {
   // tifffile marks the same layout in its own way.
-  if (description(file).find(R"("truncated": true)") != std::string_view::npos) return true;
+  if (file.description().find(R"("truncated": true)") != std::string_view::npos) return true;
   const double page_bytes = static_cast<double>(TIFFScanlineSize64(file.get())) *
                             file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH);
   const std::size_t images = described_images(file);
   return images > 1 && TIFFLastDirectory(file.get()) && images * page_bytes <= file.size();
 }
 
-std::vector<Page> list_pages(const TiffFile& file) {
+std::vector<TiffPage> list_pages(const TiffFile& file) {
   TIFF* tiff = file.get();
   if (is_packed_stack(file)) {
     throw Error("is a stack with no directory per page; save one page, or an ordinary BigTIFF");
   }
   const std::uint64_t first = TIFFCurrentDirOffset(tiff);
+  const int ome_bits = ome_significant_bits(file);
   std::uint16_t children = 0;
   const std::uint64_t* child_offsets = nullptr;
   TIFFGetField(tiff, TIFFTAG_SUBIFD, &children, &child_offsets);
-  std::vector<Page> pages;
+  std::vector<TiffPage> pages;
   while (true) {
     const auto kind = file.field<std::uint32_t>(TIFFTAG_SUBFILETYPE);
     if (!(kind & FILETYPE_REDUCEDIMAGE)) {
       if (!(kind & FILETYPE_MASK)) {
-        pages.push_back({TIFFCurrentDirOffset(tiff)});
+        pages.push_back({TIFFCurrentDirOffset(tiff), 0, ome_bits});
       } else if (!pages.empty()) {
         pages.back().mask = TIFFCurrentDirOffset(tiff);
       }
@@ -67,7 +61,7 @@ std::vector<Page> list_pages(const TiffFile& file) {
   }
   if (!pages.empty()) return pages;
   if (children > 0) throw Error("is a camera raw file or shows only a thumbnail; export an image");
-  return {{first}};
+  return {{first, 0, ome_bits}};
 }
 
 int colour_samples(int photometric) {
@@ -150,7 +144,7 @@ void samples_to_light(const TiffFile& file, int photometric, Image& image) {
     return;
   }
   // tifffile marks every boolean array as white-is-zero, though its users mean true for "keep".
-  const bool boolean_array = bits == 1 && description(file).starts_with("{\"shape\":");
+  const bool boolean_array = bits == 1 && file.description().starts_with("{\"shape\":");
   if (photometric == PHOTOMETRIC_SEPARATED) {
     invert_colours<Sample>(image, white);
     inks_to_rgb<Sample>(image);
@@ -175,7 +169,18 @@ int prepare_colour_model(const TiffFile& file) {
   return odd_inks || channels < colour_samples(photometric) ? PHOTOMETRIC_MINISBLACK : photometric;
 }
 
-Image read_page(const TiffFile& file, Purpose purpose) {
+// The range of the samples once `samples_to_light` has run.
+ValueRange range_of_light(const TiffFile& file, int photometric, const ImageView& stored,
+                          int ome_bits) {
+  if (photometric > PHOTOMETRIC_RGB || file.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE) != 16)
+    return {};
+  const int bits = ome_bits != 0 ? ome_bits : tagged_significant_bits(file);
+  const ValueRange range = declared_range(stored, bits, SignificantBits::low);
+  if (photometric != PHOTOMETRIC_MINISWHITE || range.kind != ValueRange::Kind::given) return range;
+  return ValueRange::between(65535 - range.high, 65535);
+}
+
+Image read_page(const TiffFile& file, const Request& request, int ome_bits) {
   if (file.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH) > 1) {
     throw Error("is a volume in one TIFF directory; save it as pages, and use --page N");
   }
@@ -184,12 +189,14 @@ Image read_page(const TiffFile& file, Purpose purpose) {
   const std::optional<double> nodata = read_nodata(file);
   const bool stored_as_numbers = photometric <= PHOTOMETRIC_SEPARATED;
   Image image = stored_as_numbers
-                    ? read_tiff_samples(file, georeferencing ? nodata.value_or(0) : nodata)
-                    : read_tiff_as_rgb(file);
+                    ? read_tiff_samples(file, georeferencing ? nodata.value_or(0) : nodata, request)
+                    : read_tiff_as_rgb(file, request);
   image.georeferencing = georeferencing;
   if (stored_as_numbers) find_alpha(file, photometric, image);
   if (nodata) mask_nodata(image, *nodata);
-  if (stored_as_numbers && purpose != Purpose::labels) {
+  if (request.purpose == Purpose::picture)
+    image.view.range = range_of_light(file, photometric, image.view, ome_bits);
+  if (stored_as_numbers && request.purpose != Purpose::labels) {
     if (image.view.type == SampleType::u8) {
       samples_to_light<std::uint8_t>(file, photometric, image);
     } else if (image.view.type == SampleType::u16) {
@@ -199,14 +206,9 @@ Image read_page(const TiffFile& file, Purpose purpose) {
   return image;
 }
 
-}  // namespace
-
-Decoded decode_tiff(const FileBytes& file, const Request& request) {
-  TiffFile tiff(file.text());
-  const std::vector<Page> pages = list_pages(tiff);
-  const Page page = pages[choose_page(request, pages.size())];
+Decoded decode_page(TiffFile& tiff, const TiffPage& page, const Request& request) {
   tiff.select_directory(page.pixels);
-  Decoded decoded{read_page(tiff, request.purpose)};
+  Decoded decoded{read_page(tiff, request, page.ome_bits)};
   // Georeferencing describes the raster as stored, which is also how GIS programs show it.
   if (!decoded.image.georeferencing) {
     decoded.orientation = tiff.field<std::uint16_t>(TIFFTAG_ORIENTATION);
@@ -216,6 +218,21 @@ Decoded decode_tiff(const FileBytes& file, const Request& request) {
     mask_with(decoded.image, read_tiff_samples(tiff, 0));
   }
   return decoded;
+}
+
+}  // namespace
+
+std::vector<TiffPage> list_tiff_pages(const FileReader& file) { return list_pages(TiffFile(file)); }
+
+Decoded decode_tiff_page(const FileReader& file, const TiffPage& page, const Request& request) {
+  TiffFile tiff(file);
+  return decode_page(tiff, page, request);
+}
+
+Decoded decode_tiff(const FileReader& file, const Request& request) {
+  TiffFile tiff(file);
+  const std::vector<TiffPage> pages = list_pages(tiff);
+  return decode_page(tiff, pages[choose_page(request, pages.size())], request);
 }
 
 }  // namespace felzen::io

@@ -4,12 +4,40 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <memory>
+#include <mutex>
+#include <set>
 
 namespace felzen::io {
 namespace {
 
 TiffFile& file_of(void* self) { return *static_cast<TiffFile*>(self); }
+
+// Before version 4.5, libtiff has only handlers for the whole process. They also get the messages
+// of other libraries' files.
+class OwnFiles {
+ public:
+  void add(const void* file) {
+    const std::scoped_lock lock(mutex_);
+    files_.insert(file);
+  }
+  void remove(const void* file) {
+    const std::scoped_lock lock(mutex_);
+    files_.erase(file);
+  }
+  bool contain(const void* file) {
+    const std::scoped_lock lock(mutex_);
+    return files_.contains(file);
+  }
+
+ private:
+  std::mutex mutex_;
+  std::set<const void*> files_;
+};
+
+OwnFiles& own_files() {
+  static OwnFiles files;
+  return files;
+}
 
 std::string format_message(const char* format, va_list list) {
   char text[256];
@@ -25,35 +53,42 @@ bool contains(std::string_view text, std::string_view part) {
 bool means_lost_pixels(std::string_view warning) {
   constexpr std::string_view kSigns[] = {"Premature", "Corrupt JPEG", "Line length mismatch",
                                          "Improper JPEG strip"};
-  return !contains(warning, "extraneous bytes") &&
-         std::ranges::any_of(kSigns, [&](auto sign) { return contains(warning, sign); });
+  return std::ranges::any_of(kSigns, [&](auto sign) { return contains(warning, sign); });
 }
 
 }  // namespace
 
-TiffFile::TiffFile(std::string_view bytes) : bytes_(bytes) { open("r"); }
+TiffFile::TiffFile(const FileReader& input) : input_(&input) { open("r"); }
 
 TiffFile::TiffFile(std::string& output, bool big_tiff) : output_(&output) {
   open(big_tiff ? "w8" : "w");
 }
 
-TiffFile::~TiffFile() { TIFFClose(tiff_); }
+TiffFile::~TiffFile() {
+  TIFFClose(tiff_);
+  own_files().remove(this);
+}
 
 void TiffFile::open(const char* mode) {
-  const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
-                                                                             TIFFOpenOptionsFree);
-  if (!options) throw std::bad_alloc();
-  TIFFOpenOptionsSetErrorHandlerExtR(options.get(), on_error, this);
-  TIFFOpenOptionsSetWarningHandlerExtR(options.get(), on_warning, this);
+  static std::once_flag handlers_set;
+  std::call_once(handlers_set, [] {
+    TIFFSetErrorHandler(nullptr);
+    TIFFSetWarningHandler(nullptr);
+    TIFFSetErrorHandlerExt(on_error);
+    TIFFSetWarningHandlerExt(on_warning);
+  });
   const auto on_close = [](void*) { return 0; };
   const auto on_size = [](void* self) -> toff_t { return file_of(self).size(); };
   const auto on_map = [](void* self, void** data, toff_t* size) {
-    *data = const_cast<char*>(file_of(self).bytes_.data());
-    *size = file_of(self).size();
-    return 1;
+    const std::string_view loaded = file_of(self).input_->loaded();
+    *data = const_cast<char*>(loaded.data());
+    *size = loaded.size();
+    return int{!loaded.empty()};
   };
-  tiff_ = TIFFClientOpenExt("TIFF", mode, this, on_read, on_write, on_seek, on_close, on_size,
-                            on_map, nullptr, options.get());
+  own_files().add(this);
+  tiff_ = TIFFClientOpen("TIFF", mode, this, on_read, on_write, on_seek, on_close, on_size, on_map,
+                         nullptr);
+  if (!tiff_) own_files().remove(this);
   check(tiff_ != nullptr);
 }
 
@@ -69,25 +104,35 @@ void TiffFile::check(bool succeeded) const {
               (problem_.empty() ? "data is missing" : problem_));
 }
 
-int TiffFile::on_error(TIFF* /*tiff*/, void* self, const char* /*module*/, const char* format,
-                       va_list list) {
-  if (file_of(self).problem_.empty()) file_of(self).problem_ = format_message(format, list);
-  return 1;
+void TiffFile::on_error(void* self, const char* /*module*/, const char* format, va_list list) {
+  if (own_files().contain(self) && file_of(self).problem_.empty())
+    file_of(self).problem_ = format_message(format, list);
 }
 
-int TiffFile::on_warning(TIFF* /*tiff*/, void* self, const char* /*module*/, const char* format,
-                         va_list list) {
+void TiffFile::on_warning(void* self, const char* /*module*/, const char* format, va_list list) {
+  if (!own_files().contain(self)) return;
   TiffFile& file = file_of(self);
   const std::string warning = format_message(format, list);
-  if (file.problem_.empty() && means_lost_pixels(warning)) file.problem_ = warning;
+  if (contains(warning, "extraneous bytes")) {
+    file.surplus_jpeg_data_ = true;
+  } else if (file.problem_.empty() && means_lost_pixels(warning)) {
+    file.problem_ = warning;
+  }
   if (contains(warning, "ExtraSamples doesn't match")) file.undeclared_samples_ = true;
-  return 1;
 }
 
 tmsize_t TiffFile::on_read(void* self, void* to, tmsize_t size) {
   TiffFile& file = file_of(self);
-  if (file.position_ >= file.size()) return 0;
-  const std::size_t count = file.bytes_.copy(static_cast<char*>(to), size, file.position_);
+  std::size_t count = 0;
+  try {
+    if (file.input_) {
+      count = file.input_->copy(to, file.position_, size);
+    } else if (file.position_ < file.size()) {
+      count = file.output_->copy(static_cast<char*>(to), size, file.position_);
+    }
+  } catch (const Error& error) {
+    file.problem_ = error.what();
+  }
   file.position_ += count;
   return count;
 }
@@ -102,7 +147,6 @@ tmsize_t TiffFile::on_write(void* self, void* from, tmsize_t size) {
   }
   std::copy_n(static_cast<const char*>(from), size, output.data() + file.position_);
   file.position_ += size;
-  file.bytes_ = output;
   return size;
 }
 

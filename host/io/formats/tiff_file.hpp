@@ -7,13 +7,16 @@
 #include <string>
 #include <string_view>
 
+#include "host/io/file_reader.hpp"
+
 namespace felzen::io {
 
-/// A libtiff handle on bytes in memory, which keeps libtiff's messages instead of printing them.
+/// A libtiff handle that keeps libtiff's messages instead of printing them. Any thread may use it,
+/// one at a time.
 class TiffFile {
  public:
-  /// Reads `bytes`, which must outlive this.
-  explicit TiffFile(std::string_view bytes);
+  /// Reads `input`, which must outlive this.
+  explicit TiffFile(const FileReader& input);
   /// Writes to `output`, which must outlive this.
   TiffFile(std::string& output, bool big_tiff);
   TiffFile(const TiffFile&) = delete;
@@ -21,7 +24,8 @@ class TiffFile {
   ~TiffFile();
 
   TIFF* get() const { return tiff_; }
-  std::size_t size() const { return bytes_.size(); }
+  std::size_t size() const { return input_ ? input_->size() : output_->size(); }
+  std::string_view description() const { return field<const char*>(TIFFTAG_IMAGEDESCRIPTION, ""); }
 
   /// A tag of the current directory, or the format's default for it, or `absent`.
   template <class Value>
@@ -42,20 +46,23 @@ class TiffFile {
   /// Whether the current directory has more samples than its colour model and tags explain.
   bool has_undeclared_samples() const { return undeclared_samples_; }
 
+  /// Whether the JPEG codec found data left over, which is either padding or a sign of damage.
+  bool has_surplus_jpeg_data() const { return surplus_jpeg_data_; }
+
  private:
   void open(const char* mode);
-  static int on_error(TIFF* tiff, void* self, const char* module, const char* format, va_list list);
-  static int on_warning(TIFF* tiff, void* self, const char* module, const char* format,
-                        va_list list);
+  static void on_error(void* self, const char* module, const char* format, va_list list);
+  static void on_warning(void* self, const char* module, const char* format, va_list list);
   static tmsize_t on_read(void* self, void* to, tmsize_t size);
   static tmsize_t on_write(void* self, void* from, tmsize_t size);
   static toff_t on_seek(void* self, toff_t offset, int whence);
 
-  std::string_view bytes_;
+  const FileReader* input_ = nullptr;
   std::string* output_ = nullptr;
   std::size_t position_ = 0;
   std::string problem_;
   bool undeclared_samples_ = false;
+  bool surplus_jpeg_data_ = false;
   TIFF* tiff_ = nullptr;
 };
 

@@ -37,11 +37,6 @@ std::span<const Value> read_tag(const TiffFile& file, std::uint32_t tag, TIFFDat
   return {values, count};
 }
 
-std::string read_text(const TiffFile& file, std::uint32_t tag) {
-  const auto text = read_tag<char>(file, tag, TIFF_ASCII);
-  return {text.begin(), std::ranges::find(text, '\0')};
-}
-
 void write_tag(const TiffFile& file, std::uint32_t tag, TIFFDataType type, const void* values,
                std::uint32_t count) {
   if (count == 0) return;
@@ -59,6 +54,11 @@ void write_text(const TiffFile& file, std::uint32_t tag, const std::string& text
 
 }  // namespace
 
+std::string read_text_tag(const TiffFile& file, std::uint32_t tag) {
+  const auto text = read_tag<char>(file, tag, TIFF_ASCII);
+  return {text.begin(), std::ranges::find(text, '\0')};
+}
+
 std::shared_ptr<const GeoTags> read_georeferencing(const TiffFile& file) {
   GeoTags tags;
   for (const std::uint32_t tag : kNumberTags) {
@@ -67,12 +67,12 @@ std::shared_ptr<const GeoTags> read_georeferencing(const TiffFile& file) {
   }
   const auto keys = read_tag<std::uint16_t>(file, kKeysTag, TIFF_SHORT);
   tags.keys.assign(keys.begin(), keys.end());
-  tags.text = read_text(file, kTextTag);
+  tags.text = read_text_tag(file, kTextTag);
   return tags == GeoTags{} ? nullptr : std::make_shared<const GeoTags>(std::move(tags));
 }
 
 std::optional<double> read_nodata(const TiffFile& file) {
-  std::string text = read_text(file, kNodataTag);
+  std::string text = read_text_tag(file, kNodataTag);
   text.erase(0, text.find_first_not_of(" +"));
   if (text.empty()) return std::nullopt;
   // Some writers follow their locale.

@@ -15,4 +15,7 @@ std::optional<double> read_nodata(const TiffFile& file);
 /// `georeferencing` may be null.
 void write_geo_tags(const TiffFile& file, const GeoTags* georeferencing, int nodata);
 
+/// A text tag that libtiff may not know. Empty if it is absent.
+std::string read_text_tag(const TiffFile& file, std::uint32_t tag);
+
 }  // namespace felzen::io

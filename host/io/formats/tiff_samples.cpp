@@ -133,6 +133,29 @@ Sample nearest_sample(double value) {
   return fits || !Limits::is_integer ? static_cast<Sample>(value) : Sample{};
 }
 
+// libtiff does not show what its JPEG codec left over, so each block is decoded again, as a file.
+void check_jpeg_blocks(const TiffFile& file, const Blocks& blocks) {
+  constexpr std::uint32_t kMarkerBytes = 2;
+  if (!file.has_surplus_jpeg_data() ||
+      file.field<std::uint16_t>(TIFFTAG_COMPRESSION) != COMPRESSION_JPEG)
+    return;
+  std::uint32_t table_bytes = 0;
+  const std::uint8_t* tables = nullptr;
+  TIFFGetField(file.get(), TIFFTAG_JPEGTABLES, &table_bytes, &tables);
+  // The shared tables, less their end marker, take the place of a block's start marker.
+  const std::size_t start = std::max(table_bytes, 2 * kMarkerBytes) - 2 * kMarkerBytes;
+  const auto read = blocks.tiled ? TIFFReadRawTile : TIFFReadRawStrip;
+  for (std::int64_t i = 0; i < blocks.count; ++i) {
+    const std::size_t size =
+        std::min<std::size_t>(TIFFGetStrileByteCount(file.get(), i), file.size());
+    if (size < kMarkerBytes) continue;
+    const FileBytes jpeg{allocate(start + size), start + size};
+    file.check(read(file.get(), i, jpeg.buffer.get() + start, size) >= 0);
+    if (start > 0) std::copy_n(tables, start + kMarkerBytes, jpeg.buffer.get());
+    decode_jpeg(jpeg, {});
+  }
+}
+
 template <class Sample>
 void read_blocks(const TiffFile& file, const Blocks& blocks, double sparse_value, Image& image) {
   const ImageView& view = image.view;
@@ -172,32 +195,37 @@ void read_blocks(const TiffFile& file, const Blocks& blocks, double sparse_value
 
 }  // namespace
 
-Image read_tiff_samples(const TiffFile& file, std::optional<double> sparse_value) {
+Image read_tiff_samples(const TiffFile& file, std::optional<double> sparse_value,
+                        const Request& request) {
   const auto format = file.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT);
   const ImageView shape =
       shape_of(file, file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL),
                sample_type(format, file.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE)));
   const Blocks blocks = checked_blocks(file, shape, sparse_value.has_value());
+  request.announce(shape);
   Image image = allocate_image(shape);
   visit_sample_type(shape.type, [&]<class Sample>(Sample) {
     read_blocks<Sample>(file, blocks, sparse_value.value_or(0), image);
   });
+  check_jpeg_blocks(file, blocks);
   if (shape.type == SampleType::i64 && format != SAMPLEFORMAT_INT) check_fits_signed(image.view);
   return image;
 }
 
-Image read_tiff_as_rgb(const TiffFile& file) {
+Image read_tiff_as_rgb(const TiffFile& file, const Request& request) {
   char reason[1024];
   if (!TIFFRGBAImageOK(file.get(), reason)) {
     throw Error(std::string("this kind of TIFF is not supported: ") + reason);
   }
   const ImageView shape = shape_of(file, 4, SampleType::u8);
-  checked_blocks(file, shape, false);
+  const Blocks blocks = checked_blocks(file, shape, false);
+  request.announce(shape);
   Image image = allocate_image(shape);
   // Asking for the file's own orientation keeps the rows as stored.
   file.check_pixels(TIFFReadRGBAImageOriented(file.get(), shape.width, shape.height,
                                               reinterpret_cast<std::uint32_t*>(image.pixels.get()),
                                               file.field<std::uint16_t>(TIFFTAG_ORIENTATION), 1));
+  check_jpeg_blocks(file, blocks);
   image.view.strides = shape.packed_strides();
   image.view.channels = 3;
   return image;

@@ -46,6 +46,7 @@ Decoded decode_webp(const FileBytes& file, const Request& request) {
       choose_page(request, WebPDemuxGetI(container.get(), WEBP_FF_FRAME_COUNT), "frames");
   const bool alpha = features.has_alpha || features.has_animation;
   ImageView shape = checked_shape(features.width, features.height, alpha ? 4 : 3, SampleType::u8);
+  request.announce(shape);
   shape.alpha = alpha;
   Image image = allocate_image(shape);
   if (features.has_animation) {
