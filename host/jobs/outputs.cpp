@@ -34,10 +34,24 @@ void Outputs::check_formats() const {
   if (!adjacency.empty()) check_table_format(adjacency);
 }
 
+void OutputWriter::stage(const Outputs& outputs, const io::Image& image, const LabelView& labels,
+                         StagedFiles& staged) {
+  const auto add = [&](const fs::path& name, const auto& fill) {
+    if (name.empty()) return;
+    fill(staged.emplace_back(name));
+    staged.back().finish();
+  };
+  add(outputs.labels,
+      [&](auto& file) { io::write_labels(file, labels, image.georeferencing.get()); });
+  add(outputs.stats,
+      [&](auto& file) { write_table(file, analyzer_.statistics(image.view, labels)); });
+  add(outputs.adjacency, [&](auto& file) { write_table(file, analyzer_.adjacency(labels)); });
+}
+
 void OutputWriter::write(const Outputs& outputs, const io::Image& image, const LabelView& labels) {
-  if (!outputs.labels.empty()) io::write_labels(outputs.labels, labels, image.georeferencing.get());
-  if (!outputs.stats.empty()) write_table(outputs.stats, analyzer_.statistics(image.view, labels));
-  if (!outputs.adjacency.empty()) write_table(outputs.adjacency, analyzer_.adjacency(labels));
+  StagedFiles staged;
+  stage(outputs, image, labels, staged);
+  for (io::AtomicFile& file : staged) file.commit();
   if (outputs.preview.empty()) return;
   const Buffer<std::uint8_t> picture(3 * labels.pixels());
   renderer_.render(image.view, labels, outputs.style, {picture.data()});

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <deque>
 #include <filesystem>
 #include <vector>
 
 #include <felzen/regions.hpp>
 #include <felzen/render.hpp>
 
+#include "host/io/atomic_file.hpp"
 #include "host/jobs/settings.hpp"
 
 namespace felzen::jobs {
@@ -25,10 +27,16 @@ struct Outputs {
   void check_formats() const;
 };
 
+/// Complete, but not yet under their names.
+using StagedFiles = std::deque<io::AtomicFile>;
+
 class OutputWriter {
  public:
   explicit OutputWriter(const Placement& placement) : analyzer_(placement), renderer_(placement) {}
   void write(const Outputs& outputs, const io::Image& image, const LabelView& labels);
+  /// Appends all outputs but the preview, in the order of `Outputs::files`.
+  void stage(const Outputs& outputs, const io::Image& image, const LabelView& labels,
+             StagedFiles& staged);
 
  private:
   RegionAnalyzer analyzer_;

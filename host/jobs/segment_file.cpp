@@ -11,6 +11,7 @@
 #include "cuda/executor/stopwatch.hpp"
 #include "host/io/file_error.hpp"
 #include "host/jobs/json.hpp"
+#include "host/jobs/memory.hpp"
 
 namespace felzen::jobs {
 namespace {
@@ -46,17 +47,23 @@ struct Labelling {
 Labelling label(const SegmentJob& job, const ImageView& image, const Placement& placement) {
   Labelling labelling;
   labelling.placement = placement;
+  labelling.placement.threads = affordable_threads(placement.cpu_threads());
   const std::vector<float>& scales = job.settings.scales;
   std::int32_t* const labels = labelling.storage.reserve(image.pixels() * scales.size());
   for (std::size_t scale = 0; scale < scales.size(); ++scale)
     labelling.views.push_back({labels + scale * image.pixels(), image.width, image.height});
   try {
-    Segmenter segmenter(job.settings.options, placement);
+    Segmenter segmenter(job.settings.options, labelling.placement);
     const std::span<const Result> results = segmenter.segment({&image, 1}, labelling.views, scales);
     labelling.results.assign(results.begin(), results.end());
     labelling.placement.device = segmenter.device();
   } catch (const InvalidInput& error) {
     throw io::FileError(job.input, error.what());
+  } catch (const OutOfMemory&) {
+    // Each thread has a workspace of its own.
+    if (placement.device != Device::cpu() || labelling.placement.threads == 1) throw;
+    labelling.storage = Buffer<std::int32_t>();
+    return label(job, image, {placement.device, 1});
   }
   return labelling;
 }
@@ -90,13 +97,14 @@ void write_outputs(const SegmentJob& job, const io::Image& image, const Labellin
     writer.write(job.outputs.for_scale(job.settings, scale), image, labelling.views[scale]);
 }
 
-}  // namespace
-
-SegmentReport segment_file(const SegmentJob& job) {
-  job.placement_for(0);  // Refuses a misspelt device before the file is read.
-  check_outputs(job);
+SegmentReport run(const SegmentJob& job, io::Extent& extent) {
   Stopwatch watch;
   const io::Image image = job.settings.read(job.input);
+  extent.shape = image.view;
+  if (job.settings.reading.channel_axis && !image.axes_unnamed)
+    throw InvalidInput(
+        "--channel-axis is for .npy arrays of three or four axes; leave it out for " +
+        job.input.string());
   const double decode_ms = watch.lap();
   const Labelling labelling = label_on_best_device(job, image.view);
   const double segment_ms = watch.lap();
@@ -127,6 +135,24 @@ SegmentReport segment_file(const SegmentJob& job) {
   if (!report.warning.empty()) json["warning"] = report.warning;
   report.json = to_line(json);
   return report;
+}
+
+}  // namespace
+
+SegmentReport segment_file(const SegmentJob& job) {
+  job.placement_for(0);  // Refuses a misspelt device before the file is read.
+  check_outputs(job);
+  io::Extent extent;
+  const auto placement = [&] { return job.placement_for(double(extent.shape.pixels())); };
+  try {
+    return run(job, extent);
+  } catch (const io::NoMemoryForFile& error) {
+    if (extent.shape.pixels() == 0) extent = error.extent();
+  } catch (const OutOfMemory&) {
+    if (placement().device.kind == Device::Kind::cuda) throw;
+  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): reported below.
+  }
+  throw lack_of_memory(job.input, extent, job.settings, placement().cpu_threads());
 }
 
 }  // namespace felzen::jobs

@@ -17,4 +17,11 @@ bool same_file(const fs::path& a, const fs::path& b) {
   return !error && resolved == fs::weakly_canonical(fs::absolute(b), error);
 }
 
+fs::path common_folder(const fs::path& a, const fs::path& b) {
+  fs::path common;
+  for (auto i = a.begin(), j = b.begin(); i != a.end() && j != b.end() && *i == *j; ++i, ++j)
+    common /= *i;
+  return common;
+}
+
 }  // namespace felzen::jobs

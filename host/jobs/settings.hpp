@@ -24,4 +24,7 @@ struct Settings {
 /// Whether the two names lead to one file, or would once it is written.
 bool same_file(const std::filesystem::path& a, const std::filesystem::path& b);
 
+/// The start that the two names share.
+std::filesystem::path common_folder(const std::filesystem::path& a, const std::filesystem::path& b);
+
 }  // namespace felzen::jobs

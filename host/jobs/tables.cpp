@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "host/io/atomic_file.hpp"
 #include "host/io/bytes.hpp"
 #include "host/io/file_error.hpp"
 
@@ -24,9 +23,9 @@ bool is_json(const fs::path& path) {
 
 // Every cell is a number, so nothing needs quoting. JSON is a list of objects, one per row.
 template <class Row>
-void write_rows(const fs::path& path, const std::vector<std::string>& columns, std::size_t rows,
+void write_rows(io::AtomicFile& file, const std::vector<std::string>& columns, std::size_t rows,
                 const Row& fill_row) {
-  const bool json = is_json(path);
+  const bool json = is_json(file.path());
   std::string text = json ? "[" : fmt::format("{}\n", fmt::join(columns, ","));
   std::vector<double> cells;
   for (std::size_t row = 0; row < rows; ++row) {
@@ -41,18 +40,18 @@ void write_rows(const fs::path& path, const std::vector<std::string>& columns, s
     text += '}';
   }
   if (json) text += "\n]\n";
-  io::write_file(path, text);
+  file.write(std::as_bytes(std::span(text)));
 }
 
 }  // namespace
 
 void check_table_format(const fs::path& path) { is_json(path); }
 
-void write_table(const fs::path& path, const RegionTable& table) {
+void write_table(io::AtomicFile& file, const RegionTable& table) {
   std::vector<std::string> columns = {"label", "area",  "x_min",      "y_min",
                                       "x_max", "y_max", "centroid_x", "centroid_y"};
   for (int c = 0; c < table.channels; ++c) columns.push_back(fmt::format("mean_{}", c));
-  write_rows(path, columns, table.regions.size(), [&](std::size_t row, std::vector<double>& cells) {
+  write_rows(file, columns, table.regions.size(), [&](std::size_t row, std::vector<double>& cells) {
     const Region& region = table.regions[row];
     cells = {double(region.label), double(region.area),  double(region.x_min), double(region.y_min),
              double(region.x_max), double(region.y_max), region.centroid_x,    region.centroid_y};
@@ -61,8 +60,8 @@ void write_table(const fs::path& path, const RegionTable& table) {
   });
 }
 
-void write_table(const fs::path& path, std::span<const Adjacency> pairs) {
-  write_rows(path, {"a", "b", "length"}, pairs.size(),
+void write_table(io::AtomicFile& file, std::span<const Adjacency> pairs) {
+  write_rows(file, {"a", "b", "length"}, pairs.size(),
              [&](std::size_t row, std::vector<double>& cells) {
                cells = {double(pairs[row].a), double(pairs[row].b), double(pairs[row].length)};
              });

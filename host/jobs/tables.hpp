@@ -6,11 +6,13 @@
 
 #include <felzen/regions.hpp>
 
+#include "host/io/atomic_file.hpp"
+
 namespace felzen::jobs {
 
 /// Throws `FileError` unless the extension is .csv or .json.
 void check_table_format(const std::filesystem::path& path);
-void write_table(const std::filesystem::path& path, const RegionTable& table);
-void write_table(const std::filesystem::path& path, std::span<const Adjacency> pairs);
+void write_table(io::AtomicFile& file, const RegionTable& table);
+void write_table(io::AtomicFile& file, std::span<const Adjacency> pairs);
 
 }  // namespace felzen::jobs

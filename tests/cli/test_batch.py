@@ -11,26 +11,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 import tifffile
+from batches import counts, fnv, manifest, outputs, save
 from PIL import Image
-
-
-def save(pixels, name):
-    Path(name).parent.mkdir(parents=True, exist_ok=True)
-    Image.fromarray(pixels).save(name)
-
-
-def outputs(folder="out"):
-    files = (path for path in Path(folder).rglob("[!.]*") if path.is_file())
-    return sorted(str(p.relative_to(folder)) for p in files if p.suffix != ".jsonl")
-
-
-def manifest(folder="out"):
-    lines = [line for p in Path(folder).glob("*.jsonl") for line in p.read_text().splitlines()]
-    return [json.loads(line) for line in lines]
-
-
-def counts(report):
-    return report["segmented"], report["skipped"], report["failed"]
 
 
 @pytest.fixture
@@ -66,7 +48,7 @@ def test_folders_are_mirrored_and_equal_single_runs(felzen, photos):
         assert np.array_equal(np.asarray(Image.open(f"out/{name}.png")), single)
         record = records[name]
         assert (record["version"], record["parameters"]["k"], record["parameters"]["sigma"]) == (
-            1,
+            2,
             100,
             0.8,
         )
@@ -126,12 +108,19 @@ def test_a_second_run_does_only_what_is_missing_or_changed(felzen, photos):
     assert counts(felzen.json(*run)) == (3, 2, 0)
     assert np.array_equal(np.load("in/out/2.bmp.npy"), felzen.labels("in/2.bmp"))
 
-    # A run with other settings that dies before it records anything must not be passed off.
-    recorded = Path("in/out/manifest.jsonl").read_bytes()
     assert counts(felzen.json(*run, "--k", 10)) == (5, 0, 0)
-    Path("in/out/manifest.jsonl").write_bytes(recorded + b'{"version":1,"inp')
+    with Path("in/out/manifest.jsonl").open("a") as file:
+        file.write('{"version":2,"inp')
     assert counts(felzen.json(*run)) == (5, 0, 0)
-    assert len(manifest("in/out")) == 13
+    assert len(manifest("in/out")) == 18
+
+
+def test_a_killed_run_with_other_settings_is_neither_trusted_nor_in_the_way(felzen, many):
+    process = start_and_wait_for_output(felzen, "--format", "npy", "--k", 10)
+    process.kill()
+    process.wait()
+    assert counts(felzen.json("batch", "in", "-o", "out", "--format", "npy")) == (300, 0, 0)
+    assert all(np.array_equal(np.load(f"out/{name}"), many) for name in outputs())
 
 
 @pytest.mark.parametrize("signal_number", [signal.SIGKILL, signal.SIGINT])
@@ -143,7 +132,8 @@ def test_killed_and_resumed(felzen, many, signal_number):
     recorded = Path("out/manifest.jsonl").read_text().count("\n")
     assert recorded < 300
     report = felzen.json("batch", "in", "-o", "out", "--format", "npy")
-    assert counts(report) == (300 - recorded, recorded, 0)
+    # A line is written just before its output appears.
+    assert counts(report) in {(300 - done, done, 0) for done in (recorded, recorded - 1)}
     assert all(np.array_equal(np.load(f"out/{index}.png.npy"), many) for index in range(300))
 
 
@@ -195,10 +185,7 @@ def test_shards_divide_names_the_same_in_every_release(felzen):
     felzen("batch", "in", "-o", "out", "--shard", "1/3")
 
     def shard_of(name):
-        fnv = 0xCBF29CE484222325
-        for byte in name.encode():
-            fnv = (fnv ^ byte) * 0x100000001B3 % 2**64
-        return (fnv * 0x9E3779B97F4A7C15 % 2**64 >> 32) * 3 >> 32
+        return (fnv(name) * 0x9E3779B97F4A7C15 % 2**64 >> 32) * 3 >> 32
 
     assert outputs() == [f"{name}.pgm.png" for name in "abcdefgh" if shard_of(f"{name}.pgm") == 1]
 
@@ -220,7 +207,7 @@ def test_nothing_to_do_and_a_newer_manifest_are_errors(felzen, photos):
     assert "no images" in felzen.error("batch", "in", "-o", "out")
     save(photos(), "in/a.png")
     os.mkdir("out")
-    Path("out/manifest.jsonl").write_text('{"version":2}\n')
+    Path("out/manifest.jsonl").write_text('{"version":3}\n')
     assert "newer" in felzen.error("batch", "in", "-o", "out")
 
 

@@ -199,5 +199,19 @@ def test_linked_folders_are_scored_once(felzen, pair):
     assert felzen.json(*STORED)["images"] == 3
 
 
-def test_a_mask_is_refused_for_stored_results(felzen, pair):
-    assert "need a method" in felzen.error(*STORED, "--mask", "images/a.png")
+@pytest.mark.parametrize(
+    ("arguments", "remedy"),
+    [
+        ("--mask images/a.png", "--method"),
+        ("--markers images/a.png", "--method"),
+        ("--range 0:9 --images images", "--method"),
+        ("--device cpu", "--method"),
+        ("--page 0", "--images"),
+        ("--start-label 1", "leave it out"),
+    ],
+)
+def test_options_without_effect_are_refused(felzen, pair, arguments, remedy):
+    done = felzen.run(*STORED, *arguments.split())
+    assert done.returncode == 2
+    assert arguments.split()[0] in done.stderr.decode()
+    assert remedy in done.stderr.decode()

@@ -83,6 +83,7 @@ def test_no_output_replaces_an_input_or_another_output(felzen, photos, outputs):
         (["--device", "cuda:99"], "no GPU"),
         (["--range", "5:1"], "--range"),
         (["--method", "best"], "fh"),
+        (["--style", "boundaries"], "--preview"),
         (["--stats", "s.txt"], ".csv"),
         (["--preview", "nowhere/p.png"], "folder"),
     ],

@@ -5,12 +5,12 @@ pkg_check_modules(FELZEN_WEBPMUX REQUIRED IMPORTED_TARGET libwebpmux)
 include(GoogleTest)
 
 add_executable(felzen_io_tests
-  files_test.cpp jpeg_test.cpp labels_test.cpp npy_test.cpp other_formats_test.cpp png_test.cpp
-  shared_data_test.cpp support.cpp tiff_test.cpp)
+  changing_file_test.cpp files_test.cpp free_memory_test.cpp jpeg_test.cpp labels_test.cpp
+  npy_test.cpp other_formats_test.cpp png_test.cpp shared_data_test.cpp support.cpp tiff_test.cpp)
 target_compile_definitions(felzen_io_tests PRIVATE FELZEN_DATA_DIR="${FELZEN_DATA_DIR}")
 target_include_directories(felzen_io_tests SYSTEM PRIVATE ${FELZEN_OPENCV_INCLUDE_DIR})
 target_link_libraries(felzen_io_tests PRIVATE
-  felzen_io GTest::gtest_main GIF::GIF PkgConfig::FELZEN_CODECS PkgConfig::FELZEN_WEBPMUX
+  felzen_io felzen_jobs GTest::gtest_main GIF::GIF PkgConfig::FELZEN_CODECS PkgConfig::FELZEN_WEBPMUX
   ${FELZEN_OPENCV_IMGCODECS} ${FELZEN_OPENCV_CORE})
 # RPATH rather than RUNPATH, which is not searched when a sanitizer wraps dlopen.
 set_target_properties(felzen_io_tests PROPERTIES BUILD_RPATH $<TARGET_FILE_DIR:felzen_opencv>)

@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "host/jobs/batch/batch.hpp"
+#include "host/jobs/memory.hpp"
 #include "tools/cli/arguments.hpp"
 
 namespace felzen::cli {
@@ -14,6 +15,7 @@ struct BatchArguments {
   std::string stats;
   std::string adjacency;
   std::string shard = "0/1";
+  bool overwrite = false;
   bool json = false;
   MethodArguments method;
   InputArguments input;
@@ -25,6 +27,7 @@ std::string suffix(const std::string& kind, const std::string& format) {
 }
 
 void run(const BatchArguments& arguments) {
+  jobs::economise_address_space();
   const jobs::BatchReport report = jobs::run_batch({
       .input = arguments.source,
       .output = arguments.output,
@@ -34,6 +37,7 @@ void run(const BatchArguments& arguments) {
                    .stats = suffix(".stats", arguments.stats),
                    .adjacency = suffix(".adjacency", arguments.adjacency)},
       .shard = jobs::Shard::parse(arguments.shard),
+      .overwrite = arguments.overwrite,
       .placement_for =
           [&](double pixels) {
             return arguments.device.placement_for(pixels, arguments.method.options());
@@ -62,6 +66,8 @@ void add_batch_command(CLI::App& app) {
       ->check(CLI::IsMember({"csv", "json"}));
   command.add_option("--shard", arguments->shard, "Do part I of N, with I from 0")
       ->type_name("I/N");
+  command.add_flag("--overwrite", arguments->overwrite,
+                   "Also replace files that were edited, or did not come from the same input");
   arguments->method.add_to(command, true);
   arguments->input.add_to(command);
   arguments->device.add_to(command);

@@ -9,6 +9,7 @@
 #include "host/io/atomic_file.hpp"
 #include "host/io/bytes.hpp"
 #include "host/io/file_error.hpp"
+#include "host/jobs/memory.hpp"
 #include "tools/cli/arguments.hpp"
 
 namespace felzen::cli {
@@ -27,6 +28,7 @@ struct EvalArguments {
   InputArguments input;
   DeviceArguments device;
   std::vector<const CLI::Option*> method_options;
+  const CLI::App* command = nullptr;
 };
 
 std::vector<eval::Setting> settings_for(const EvalArguments& arguments) {
@@ -46,7 +48,23 @@ std::vector<eval::Setting> settings_for(const EvalArguments& arguments) {
   return eval::combinations(axes);
 }
 
+void check_options_for_stored_results(const EvalArguments& arguments) {
+  const auto given = [&](const std::string& name) {
+    const CLI::Option* const option = arguments.command->get_option_no_throw(name);
+    return option && option->count() > 0;
+  };
+  for (const std::string name : {"--mask", "--markers", "--range", "--device"})
+    if (given(name))
+      throw InvalidInput(name +
+                         " has no effect on stored results; it would need a method (--method)");
+  for (const std::string name : {"--page", "--channel-axis"})
+    if (given(name) && arguments.images.empty())
+      throw InvalidInput(name + " has no effect on stored results; it is for --images or --method");
+}
+
 eval::Evaluation evaluate(const EvalArguments& arguments) {
+  if (arguments.method.given("start_label"))
+    throw InvalidInput("--start-label has no effect on scores; leave it out");
   eval::Benchmark benchmark{.truth = arguments.truth,
                             .images = arguments.images,
                             .reading = arguments.input.read_options(),
@@ -55,8 +73,7 @@ eval::Evaluation evaluate(const EvalArguments& arguments) {
                             .placement = arguments.device.placement()};
   if (arguments.first) benchmark.first = *arguments.first;
   if (std::ranges::none_of(arguments.method_options, &CLI::Option::count)) {
-    if (!benchmark.reading.companions().empty())
-      throw InvalidInput("--mask and --markers need a method; they do not change stored results");
+    check_options_for_stored_results(arguments);
     return eval::evaluate_results(benchmark, arguments.results);
   }
   if (!arguments.images.empty())
@@ -68,6 +85,7 @@ eval::Evaluation evaluate(const EvalArguments& arguments) {
 }
 
 void run(const EvalArguments& arguments) {
+  jobs::economise_address_space();
   if (const std::string& plot = arguments.plot; !plot.empty()) {
     if (io::lower_case_extension(plot) != ".svg") throw io::FileError(plot, "a plot must be .svg");
     if (!std::filesystem::is_directory(std::filesystem::absolute(plot).parent_path()))
@@ -125,6 +143,7 @@ void add_eval_command(CLI::App& app) {
   arguments->method_options.assign(options.begin() + other_options, options.end());
   arguments->input.add_to(command);
   arguments->device.add_to(command);
+  arguments->command = &command;
   command.callback([arguments] { run(*arguments); });
 }
 

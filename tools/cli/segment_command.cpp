@@ -1,6 +1,7 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 
+#include "host/jobs/memory.hpp"
 #include "host/jobs/segment_file.hpp"
 #include "tools/cli/arguments.hpp"
 
@@ -22,6 +23,7 @@ struct SegmentArguments {
 };
 
 void run(const SegmentArguments& arguments) {
+  jobs::economise_address_space();
   const jobs::SegmentReport report = jobs::segment_file({
       .input = arguments.image,
       .settings = {arguments.method.options(), arguments.method.scales(),
@@ -67,7 +69,9 @@ void add_segment_command(CLI::App& app) {
   command.add_flag("--json", arguments->json, "Print the segment count, device and times as JSON");
   command.add_flag("--verify", arguments->verify,
                    "Also run the CPU reference; fail on any difference");
-  command.callback([arguments] {
+  command.callback([arguments, &command] {
+    if (command.count("--style") && arguments->preview.empty())
+      throw InvalidInput("--style has no effect without --preview FILE");
     if (!arguments->json && !arguments->verify &&
         (arguments->labels + arguments->preview + arguments->stats + arguments->adjacency).empty())
       throw CLI::RequiredError("An output, such as -o LABELS,");

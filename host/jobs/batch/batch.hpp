@@ -16,6 +16,7 @@ struct BatchJob {
   /// What each output adds to its input's name, such as ".png". Empty for those not wanted.
   Outputs suffixes;
   Shard shard;
+  bool overwrite = false;  ///< Also replace files that did not come from the same input.
   /// A device left `automatic` means every GPU.
   std::function<Placement(double pixels)> placement_for;
 };

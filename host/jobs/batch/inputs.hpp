@@ -6,6 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "host/jobs/batch/earlier_outputs.hpp"
+#include "host/jobs/batch/listed_files.hpp"
+
 namespace felzen::jobs {
 
 struct Shard {
@@ -18,24 +21,16 @@ struct Shard {
   bool owns(const std::filesystem::path& relative) const;
 };
 
-struct InputFile {
-  std::filesystem::path path;
-  std::filesystem::path relative;  ///< Its place in the output folder.
-  std::string error{};             ///< Why a folder cannot be listed.
-
-  /// 0 for a file that cannot be measured, which fails later, when it is read.
-  std::uintmax_t bytes() const;
-};
-
 struct Census {
   long files = 0;
   double bytes = 0;
+  long earlier_outputs = 0;  ///< Left out, and not among `files`.
 };
 
 /// Folders are walked as the files are needed, so memory does not grow with their number.
 class Inputs {
  public:
-  /// The walk leaves out `output_folder`, and names that start with a dot.
+  /// The walk leaves out `output_folder`, other runs' label files, and names that start with a dot.
   Inputs(const std::filesystem::path& folder_or_list, std::filesystem::path output_folder,
          Shard shard);
 
@@ -46,6 +41,8 @@ class Inputs {
   bool may_hold(const std::filesystem::path& output) const;
   /// Whether any shard has had a file so far.
   bool found_any() const { return found_any_; }
+  /// Of the output folder.
+  const History& history() const { return history_; }
 
  private:
   struct Level {
@@ -54,7 +51,6 @@ class Inputs {
   };
 
   void restart();
-  void read_list(const std::filesystem::path& list);
   std::optional<InputFile> next_of_any_shard();
   std::optional<InputFile> enter(const std::filesystem::path& folder);
   InputFile file(const std::filesystem::path& path, std::error_code error = {}) const;
@@ -66,7 +62,10 @@ class Inputs {
   bool is_folder_;
   bool found_any_ = false;
   std::vector<Level> levels_;
-  std::vector<std::string> listed_;  ///< Absolute and sorted.
+  History history_;
+  EarlierOutputs earlier_outputs_;
+  long left_out_ = 0;
+  ListedFiles listed_;
   std::size_t next_listed_ = 0;
 };
 

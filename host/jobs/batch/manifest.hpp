@@ -1,57 +1,53 @@
-// The record of a batch, and what a later run may skip because of it. docs/batch.md has the format.
+// The record of a batch, and what a later run may skip or replace because of it.
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <fstream>
+#include <mutex>
 #include <optional>
-#include <span>
-#include <vector>
 
-#include <felzen/segmenter.hpp>
-
+#include "host/io/file_error.hpp"
+#include "host/jobs/batch/history.hpp"
 #include "host/jobs/batch/inputs.hpp"
-#include "host/jobs/json.hpp"
-#include "host/jobs/settings.hpp"
 
 namespace felzen::jobs {
 
-/// What became of one input.
-struct FileRecord {
-  InputFile input;
-  std::string input_state;  ///< From before it was read, so that a change meanwhile shows.
-  std::vector<std::filesystem::path> outputs;
-  int width = 0;
-  int height = 0;
-  std::vector<Result> results;
-  std::string error;
+/// A manifest that cannot be written ends the run, as nothing further could be resumed.
+class ManifestError : public io::FileError {
+ public:
+  using FileError::FileError;
 };
 
-/// Changes whenever the file does. Empty if there is none.
-std::string input_state(const std::filesystem::path& path);
+/// Whose file is at an output's name.
+struct Owner {
+  enum class Kind { this_input, other_input, unknown };
+  Kind kind = Kind::unknown;
+  std::string source{};     ///< Of the other input.
+  bool was_output = false;  ///< Whether any run has written a file of this name.
+};
 
+/// Any thread may call it.
 class Manifest {
  public:
-  static constexpr int kFormatVersion = 1;
+  /// Opens this shard's manifest for appending. `history` is that of `folder`.
+  Manifest(const std::filesystem::path& folder, const History& history, Shard shard,
+           const Settings& settings);
 
-  /// Reads the manifests of all shards in `folder`, and opens this shard's for appending.
-  Manifest(std::filesystem::path folder, Shard shard, const Settings& settings);
+  /// The entry of a run with these settings that made these very outputs from this very input.
+  std::optional<Entry> vouching_for(const FileRecord& record) const;
+  Owner owner_of(const FileRecord& record, std::size_t output) const;
 
-  /// Whether a run with these settings made these very outputs from this very input.
-  bool vouches_for(const FileRecord& record) const;
-  /// The line to append. Any thread may call it.
-  std::string line_for(const FileRecord& record) const;
-  void append(const std::string& lines);
+  void add(const FileRecord& record);
+  /// Says again what `earlier` does, if that is not all that a new line would say.
+  void confirm(const Entry& earlier, const FileRecord& record);
 
  private:
-  std::uint64_t stamp(const FileRecord& record) const;
-  void read_stamps(const std::filesystem::path& path);
+  void append(const Json& line);
 
-  std::filesystem::path folder_;
+  const History& history_;
   std::filesystem::path path_;
-  Json parameters_;
-  std::string settings_state_;
-  std::vector<std::uint64_t> stamps_;  ///< Sorted. Eight bytes a file, however long its record.
+  Recipe recipe_;
+  std::mutex mutex_;
   std::ofstream file_;
 };
 

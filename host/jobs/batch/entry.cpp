@@ -1,0 +1,164 @@
+#include "host/jobs/batch/entry.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include <felzen/methods.hpp>
+
+#include "host/jobs/batch/fingerprint.hpp"
+#include "host/jobs/batch/revision.hpp"
+
+namespace felzen::jobs {
+namespace {
+
+Json one_or_all(const Json& list) { return list.size() == 1 ? list[0] : list; }
+
+Json describe(const Settings& settings) {
+  const Options& options = settings.options;
+  Json scales;
+  for (const float k : settings.scales) scales.push_back(as_written(k));
+  Json json = {{"method", options.method},
+               {"sigma", as_written(options.sigma)},
+               {"k", one_or_all(scales)},
+               {"min_size", options.min_size},
+               {"connectivity", options.connectivity},
+               {"start_label", options.start_label}};
+  // Defaults too, as a later release may change them.
+  for (const ParameterInfo& parameter : method_info(options.method).parameters) {
+    const Value& value = options.parameter(parameter.name);
+    json[parameter.name] = value.word.empty() ? Json(value.number) : Json(value.word);
+  }
+  if (const std::optional<ValueRange>& range = settings.range)
+    json["range"] =
+        range->kind == ValueRange::Kind::automatic ? Json("auto") : Json({range->low, range->high});
+  if (settings.reading.page) json["page"] = *settings.reading.page;
+  if (settings.reading.channel_axis) json["channel_axis"] = *settings.reading.channel_axis;
+  if (settings.reading.mask) json["mask"] = settings.reading.mask->string();
+  if (settings.reading.markers) json["markers"] = settings.reading.markers->string();
+  return json;
+}
+
+std::string to_hex(std::uint64_t hash) { return fmt::format("{:016x}", hash); }
+
+std::uint64_t from_hex(const std::string& digits) {
+  std::uint64_t hash = 0;
+  std::from_chars(digits.data(), digits.data() + digits.size(), hash, 16);
+  return hash;
+}
+
+std::vector<std::uint64_t> hashes(const Json& line, const char* key) {
+  std::vector<std::uint64_t> values;
+  for (const Json& digits : line.value(key, Json::array()))
+    values.push_back(from_hex(digits.get<std::string>()));
+  return values;
+}
+
+std::uint64_t output_mark(const std::string& output, const std::string& state) {
+  return fingerprint(output + ' ' + state);
+}
+
+Json opening(const FileRecord& record, const Recipe& recipe) {
+  return {{"version", kManifestVersion},
+          {"input", record.input.relative.string()},
+          {"source", record.origin.path},
+          {"parameters", recipe.parameters()}};
+}
+
+void add_outputs(Json& line, const FileRecord& record, const Recipe& recipe) {
+  line["outputs"] = record.outputs;
+  if (!record.input.list_root.empty()) line["list_root"] = record.input.list_root.string();
+  line["revision"] = kLabelRevision;
+  line["stamp"] = to_hex(recipe.stamp(record, kLabelRevision));
+  line["source_marks"] =
+      Json::array({to_hex(record.origin.path_mark), to_hex(record.origin.file_mark)});
+  for (std::size_t i = 0; i < record.outputs.size(); ++i)
+    line["output_marks"].push_back(to_hex(output_mark(record.outputs[i], record.output_states[i])));
+}
+
+}  // namespace
+
+Recipe::Recipe(const Settings& settings) : parameters_(describe(settings)) {
+  for (const ParameterInfo& parameter : method_info(settings.options.method).parameters)
+    if (settings.options.parameter(parameter.name) == parameter.default_value)
+      at_default_.push_back(parameter.name);
+  for (const std::filesystem::path& companion : settings.reading.companions())
+    companions_state_ += input_state(companion);
+}
+
+Recipe::Recipe(Json parameters) : parameters_(std::move(parameters)) {
+  for (const char* companion : {"mask", "markers"})
+    if (parameters_.contains(companion) && parameters_[companion].is_string())
+      companions_state_ += input_state(parameters_[companion].get<std::string>());
+}
+
+Recipe Recipe::as_known_to(const Json& recorded) const {
+  Recipe older = *this;
+  for (const std::string& name : at_default_)
+    if (!recorded.contains(name)) older.parameters_.erase(name);
+  return older;
+}
+
+std::uint64_t Recipe::stamp(const FileRecord& record, int revision) const {
+  std::string state = to_line(parameters_) + companions_state_ + record.input_state;
+  for (std::size_t i = 0; i < record.outputs.size(); ++i)
+    state += record.outputs[i] + ' ' + record.output_states[i];
+  if (revision > 1) state += std::to_string(revision);
+  return fingerprint(state);
+}
+
+std::optional<Entry> Entry::parse(const Json& line) {
+  if (!line.contains("stamp") || !line.contains("parameters")) return {};
+  try {
+    return Entry{.line = line,
+                 .version = line.at("version").get<int>(),
+                 .revision = line.value("revision", 1),
+                 .input = line.at("input").get<std::string>(),
+                 .source = line.value("source", ""),
+                 .list_root = line.value("list_root", ""),
+                 .outputs = line.at("outputs").get<std::vector<std::string>>(),
+                 .stamp = from_hex(line.at("stamp").get<std::string>()),
+                 .source_marks = hashes(line, "source_marks"),
+                 .output_marks = hashes(line, "output_marks")};
+  } catch (const Json::exception&) {
+    return {};
+  }
+}
+
+bool Entry::has_origin(const Origin& origin) const {
+  return std::ranges::count(source_marks, origin.path_mark) ||
+         std::ranges::count(source_marks, origin.file_mark);
+}
+
+bool Entry::wrote(const std::string& output, const std::string& state) const {
+  return std::ranges::count(output_marks, output_mark(output, state)) > 0;
+}
+
+Json line_for(const FileRecord& record, const Recipe& recipe) {
+  Json line = opening(record, recipe);
+  if (!record.error.empty()) {
+    line["error"] = record.error;
+    return line;
+  }
+  line["width"] = record.width;
+  line["height"] = record.height;
+  Json segments;
+  for (const Result& result : record.results) {
+    segments.push_back(result.segments);
+    if (!result.warning.empty()) line["warning"] = result.warning;
+  }
+  line["segments"] = one_or_all(segments);
+  add_outputs(line, record, recipe);
+  return line;
+}
+
+Json restated(const Entry& earlier, const FileRecord& record, const Recipe& recipe) {
+  Json line = opening(record, recipe);
+  for (const char* key : {"width", "height", "warning", "segments"})
+    if (earlier.line.contains(key)) line[key] = earlier.line[key];
+  add_outputs(line, record, recipe);
+  return line;
+}
+
+}  // namespace felzen::jobs

@@ -1,0 +1,169 @@
+#include "host/jobs/batch/pass.hpp"
+
+#include <algorithm>
+
+#include "host/jobs/batch/revision.hpp"
+#include "host/jobs/memory.hpp"
+#include "host/jobs/pipeline/interrupt.hpp"
+#include "host/jobs/pipeline/pipeline.hpp"
+
+namespace felzen::jobs {
+
+Pass::Pass(Context context, const Placement& wanted, int files_at_once)
+    : context_(context),
+      settings_(context.job.settings),
+      files_at_once_(files_at_once),
+      workers_(settings_, wanted, files_at_once),
+      interrupted_(interrupt_flag()) {}
+
+std::vector<Postponed> Pass::run(const std::function<std::optional<InputFile>()>& next,
+                                 long files) {
+  // Files travel in groups. A GPU wants megapixels per launch; on the CPU, groups only spare the
+  // pipeline's overhead.
+  using Group = std::vector<InputFile>;
+  const std::uintmax_t most_bytes = workers_.on_gpu() ? 1 << 20 : 32 << 10;
+  const std::size_t most_files = std::clamp<long>(files / (4 * files_at_once_), 1, 256);
+  const auto next_group = [&] {
+    auto group = std::make_shared<Group>();
+    for (std::uintmax_t bytes = 0; bytes < most_bytes && group->size() < most_files;) {
+      std::optional<InputFile> input = interrupted_ ? std::nullopt : next();
+      if (!input) break;
+      bytes += input->bytes();
+      group->push_back(std::move(*input));
+    }
+    return group->empty() ? nullptr : group;
+  };
+  // A file that is alone may try its luck with swap. CUDA's own mappings must not be made to fail.
+  std::optional<MemoryCeiling> ceiling;
+  if (files_at_once_ > 1 && !workers_.on_gpu()) ceiling.emplace(files_at_once_);
+  Pipeline<Group>(next_group)
+      .in_parallel([&](const Group& group) { process(group); })
+      .run(files_at_once_, 2 * files_at_once_, std::chrono::milliseconds(100),
+           [&] { context_.progress.show(); });
+  return std::move(postponed_);
+}
+
+void Pass::process(std::span<const InputFile> group) {
+  constexpr std::int64_t kPixelsPerLaunch = std::int64_t{4} << 20;
+  std::vector<Task> launch;
+  std::int64_t pixels = 0;
+  for (const InputFile& input : group) {
+    if (interrupted_) break;
+    Task task{FileRecord(input)};
+    attempt(task, [&] {
+      if (!prepare(task)) return;
+      pixels += task.image.view.pixels();
+      launch.push_back(std::move(task));
+    });
+    if (pixels < kPixelsPerLaunch) continue;
+    segment_and_write(launch);
+    launch.clear();
+    pixels = 0;
+  }
+  segment_and_write(launch);
+}
+
+// Decodes the image, and returns whether it has to be segmented.
+bool Pass::prepare(Task& task) {
+  FileRecord& record = task.record;
+  context_.delivery.locate(record);
+  if (!record.input.error.empty()) throw io::FileError(record.input.path, record.input.error);
+  const std::optional<Entry> earlier = context_.manifest.vouching_for(record);
+  if (!earlier || earlier->revision < kLabelRevision) {
+    context_.delivery.check(record);
+    const Stopwatch watch;
+    task.image = settings_.read(record.input.path);
+    context_.progress.timed("decode", watch.ms());
+    task.made_before = earlier.has_value();
+    if (!earlier || may_differ_since(earlier->revision, settings_, task.image.view)) return true;
+  }
+  context_.manifest.confirm(*earlier, record);
+  context_.progress.skipped();
+  return false;
+}
+
+void Pass::segment_and_write(std::span<Task> launch) {
+  if (launch.size() > 1) {
+    try {
+      run_launch(launch);
+      return;
+    } catch (const InvalidInput&) {    // NOLINT(bugprone-empty-catch): alone, the bad one shows.
+    } catch (const OutOfMemory&) {     // NOLINT(bugprone-empty-catch): alone, they may fit.
+    } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch)
+    }
+  }
+  for (Task& task : launch) attempt(task, [&] { run_launch({&task, 1}); });
+}
+
+void Pass::run_launch(std::span<Task> launch) {
+  const std::size_t scales = settings_.scales.size();
+  std::vector<ImageView> images;
+  std::size_t pixels = 0;
+  for (const Task& task : launch) pixels += images.emplace_back(task.image.view).pixels();
+  const auto storage = label_buffers_.borrow(workers_.on_gpu() ? Space::pinned : Space::host);
+  std::int32_t* next = storage->reserve(pixels * scales);
+  std::vector<LabelView> labels;
+  for (std::size_t i = 0; i < images.size() * scales; ++i) {
+    labels.push_back({next, images[i / scales].width, images[i / scales].height});
+    next += labels.back().pixels();
+  }
+  const Stopwatch watch;
+  const std::vector<Result> results = workers_.segment(images, labels);
+  const double ms_each = watch.ms() / double(launch.size());
+  for (std::size_t i = 0; i < launch.size(); ++i) {
+    attempt(launch[i], [&] {
+      context_.progress.timed("segment", ms_each);
+      launch[i].record.results.assign(&results[i * scales], &results[i * scales] + scales);
+      write(launch[i], &labels[i * scales]);
+    });
+  }
+}
+
+// The labels are on the host by now, where this thread is free to make the tables.
+void Pass::write(Task& task, const LabelView* labels) {
+  const Stopwatch watch;
+  task.record.width = labels->width;
+  task.record.height = labels->height;
+  const auto writer = writers_.borrow(Placement{Device::cpu(), 1});
+  const bool changed =
+      context_.delivery.deliver(task.record, task.image, labels, *writer, task.made_before);
+  context_.progress.timed("write", watch.ms());
+  if (changed || !task.made_before)
+    context_.progress.segmented(task.record);
+  else
+    context_.progress.skipped();
+}
+
+// A device or a manifest that fails would fail every later file, so only those end the run.
+void Pass::attempt(Task& task, const std::function<void()>& step) {
+  FileRecord& record = task.record;
+  try {
+    step();
+    return;
+  } catch (const DeviceError&) {
+    throw;
+  } catch (const ManifestError&) {
+    throw;
+  } catch (const io::NoMemoryForFile& error) {
+    return postpone(task, error.extent());
+  } catch (const OutOfMemory& error) {
+    return postpone(task, {}, workers_.on_gpu() ? error.what() : "");
+  } catch (const std::bad_alloc&) {
+    return postpone(task, {});
+  } catch (const io::FileError& error) {
+    record.error = error.what();
+  } catch (const std::exception& error) {
+    record.error = io::FileError(record.input.path, error.what()).what();
+  }
+  context_.manifest.add(record);
+  context_.progress.failed(record);
+}
+
+void Pass::postpone(Task& task, io::Extent extent, std::string gpu_error) {
+  if (task.image.pixels) extent.shape = task.image.view;
+  task.image = {};
+  const std::scoped_lock lock(mutex_);
+  postponed_.push_back({task.record.input, extent, std::move(gpu_error)});
+}
+
+}  // namespace felzen::jobs

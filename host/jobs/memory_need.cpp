@@ -1,0 +1,52 @@
+#include "host/jobs/memory_need.hpp"
+
+#include <algorithm>
+
+namespace felzen::jobs {
+namespace {
+
+struct MethodNeed {
+  std::string_view method;
+  double bytes_per_pixel;
+};
+
+// Peaks on noise, which is the worst content, with a margin.
+constexpr MethodNeed kMethodNeeds[] = {{"fh", 92},   {"fh-channels", 150}, {"fh-knn", 350},
+                                       {"slic", 80}, {"ncut", 110},        {"ants", 110},
+                                       {"fcm", 70},  {"nlfcm", 70},        {"ers", 150}};
+constexpr double kOtherMethodsBytesPerPixel = 350;
+constexpr double kMergingBytesPerPixel = 100;
+
+// Each buffer is rounded up to huge pages.
+constexpr double kRoundingBytes = 24 << 20;
+
+double workspace_per_pixel(const Settings& settings, int channels) {
+  const Options& options = settings.options;
+  const auto* const known = std::ranges::find(kMethodNeeds, options.method, &MethodNeed::method);
+  double bytes =
+      known == std::end(kMethodNeeds) ? kOtherMethodsBytesPerPixel : known->bytes_per_pixel;
+  const bool merges = options.parameter("merge").word != "none" ||
+                      options.parameter("merge_to").number > 0 || settings.reading.markers;
+  if (merges) bytes += kMergingBytesPerPixel;
+  // Plain FH blurs tile by tile, unless the blur is wide.
+  if (options.method != "fh" || merges || options.sigma > 15) bytes += 4.0 * channels;
+  return bytes;
+}
+
+}  // namespace
+
+double most_bytes_needed(const io::Extent& extent, const Settings& settings, int threads) {
+  const ImageView& shape = extent.shape;
+  const auto pixels = double(shape.pixels());
+  const double image = pixels * shape.channels * double(sample_bytes(shape.type));
+  // A decoder may hold coefficients, a canvas or a turned copy beside the image.
+  const double reading = 4 * image;
+  const auto scales = double(settings.scales.size());
+  const double copy_of_nodes = scales > 1 ? 9 : 0;
+  const double segmenting = image + pixels * (1 + 4 * scales + copy_of_nodes +
+                                              workspace_per_pixel(settings, shape.channels));
+  return std::max(reading, segmenting) + double(extent.decoder_bytes) +
+         double(threads * kBytesPerThread) + kRoundingBytes;
+}
+
+}  // namespace felzen::jobs
