@@ -76,7 +76,9 @@ class ThreadPool::Crew {
       pthread_attr_setstacksize(&attributes, kThreadStackBytes);
       const int error = pthread_create(&worker.thread, &attributes, start, &worker);
       pthread_attr_destroy(&attributes);
-      if (error != 0) return workers_.pop_back();
+      if (error == 0) continue;
+      workers_.pop_back();
+      return;
     }
   }
 

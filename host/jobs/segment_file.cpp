@@ -44,7 +44,7 @@ struct Labelling {
   Placement placement;
 };
 
-Labelling label(const SegmentJob& job, const ImageView& image, const Placement& placement) {
+Labelling try_to_label(const SegmentJob& job, const ImageView& image, const Placement& placement) {
   Labelling labelling;
   labelling.placement = placement;
   labelling.placement.threads = affordable_threads(placement.cpu_threads());
@@ -59,13 +59,18 @@ Labelling label(const SegmentJob& job, const ImageView& image, const Placement& 
     labelling.placement.device = segmenter.device();
   } catch (const InvalidInput& error) {
     throw io::FileError(job.input, error.what());
-  } catch (const OutOfMemory&) {
-    // Each thread has a workspace of its own.
-    if (placement.device != Device::cpu() || labelling.placement.threads == 1) throw;
-    labelling.storage = Buffer<std::int32_t>();
-    return label(job, image, {placement.device, 1});
   }
   return labelling;
+}
+
+// Each thread has a workspace of its own, so one alone may fit where several do not.
+Labelling label(const SegmentJob& job, const ImageView& image, const Placement& placement) {
+  try {
+    return try_to_label(job, image, placement);
+  } catch (const OutOfMemory&) {
+    if (placement.device != Device::cpu() || placement.cpu_threads() == 1) throw;
+    return try_to_label(job, image, {placement.device, 1});
+  }
 }
 
 // The CPU needs far less memory, so `auto` turns to it when the GPU has too little.

@@ -28,7 +28,7 @@ Evidence examine(const ImageView& image, int bits) {
       return;
     found.samples += colours;
     for (int c = 0; c < colours; ++c) {
-      const int value = int(sample(c));
+      const int value = std::uint16_t(sample(c));
       const int low_bits = value & ((1 << shift) - 1);
       found.above_white += value >> bits != 0;
       // Writers fill the low bits with zeros or with the top bits. Exact scaling is within 1 of

@@ -58,7 +58,10 @@ struct Codec {
   // libjpeg only warns where it makes pixels up, so only warnings known to be harmless pass.
   static void on_message(j_common_ptr common, int level) {
     auto& self = *static_cast<Codec*>(common->client_data);
-    if (level >= 0) return self.follow(common->err->msg_code);
+    if (level >= 0) {
+      self.follow(common->err->msg_code);
+      return;
+    }
     switch (common->err->msg_code) {
       case JWRN_EXTRANEOUS_DATA:
         self.check_left_over(common->err->msg_parm.i[0]);

@@ -39,10 +39,9 @@ bool is_wrecked(const fs::path& path) {
 }
 
 io::FileError refusal(const fs::path& output, const Owner& owner) {
-  const std::string cause =
-      owner.kind == Owner::Kind::other_input ? "was made from another file, " + owner.source
-      : owner.was_output                     ? "was edited, or may have been made from another file"
-                                             : "exists, and no manifest records it";
+  std::string cause = owner.was_output ? "was edited, or may have been made from another file"
+                                       : "exists, and no manifest records it";
+  if (owner.kind == Owner::Kind::other_input) cause = "was made from another file, " + owner.source;
   return {output, cause + std::string(kRemedy)};
 }
 

@@ -15,6 +15,12 @@ namespace {
 
 Json one_or_all(const Json& list) { return list.size() == 1 ? list[0] : list; }
 
+Json describe(const ValueRange& range) {
+  if (range.kind == ValueRange::Kind::automatic) return "auto";
+  if (range.kind == ValueRange::Kind::given) return {range.low, range.high};
+  return fmt::format("{}%:{}%", range.low, range.high);
+}
+
 Json describe(const Settings& settings) {
   const Options& options = settings.options;
   Json scales;
@@ -30,9 +36,7 @@ Json describe(const Settings& settings) {
     const Value& value = options.parameter(parameter.name);
     json[parameter.name] = value.word.empty() ? Json(value.number) : Json(value.word);
   }
-  if (const std::optional<ValueRange>& range = settings.range)
-    json["range"] =
-        range->kind == ValueRange::Kind::automatic ? Json("auto") : Json({range->low, range->high});
+  if (settings.range) json["range"] = describe(*settings.range);
   if (settings.reading.page) json["page"] = *settings.reading.page;
   if (settings.reading.channel_axis) json["channel_axis"] = *settings.reading.channel_axis;
   if (settings.reading.mask) json["mask"] = settings.reading.mask->string();

@@ -139,22 +139,25 @@ void Pass::attempt(Task& task, const std::function<void()>& step) {
   FileRecord& record = task.record;
   try {
     step();
-    return;
   } catch (const DeviceError&) {
     throw;
   } catch (const ManifestError&) {
     throw;
   } catch (const io::NoMemoryForFile& error) {
-    return postpone(task, error.extent());
+    postpone(task, error.extent());
   } catch (const OutOfMemory& error) {
-    return postpone(task, {}, workers_.on_gpu() ? error.what() : "");
+    postpone(task, {}, workers_.on_gpu() ? error.what() : "");
   } catch (const std::bad_alloc&) {
-    return postpone(task, {});
+    postpone(task, {});
   } catch (const io::FileError& error) {
-    record.error = error.what();
+    fail(record, error);
   } catch (const std::exception& error) {
-    record.error = io::FileError(record.input.path, error.what()).what();
+    fail(record, io::FileError(record.input.path, error.what()));
   }
+}
+
+void Pass::fail(FileRecord& record, const io::FileError& error) {
+  record.error = error.what();
   context_.manifest.add(record);
   context_.progress.failed(record);
 }

@@ -50,6 +50,7 @@ class Pass {
   void run_launch(std::span<Task> launch);
   void write(Task& task, const LabelView* labels);
   void attempt(Task& task, const std::function<void()>& step);
+  void fail(FileRecord& record, const io::FileError& error);
   void postpone(Task& task, io::Extent extent, std::string gpu_error = {});
 
   Context context_;
