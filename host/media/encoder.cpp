@@ -1,47 +1,152 @@
 // Writes video with FFmpeg.
-#include <mutex>
+#include <algorithm>
+#include <cmath>
+#include <cstring>
 #include <string_view>
 
 #include "host/api/recycler.hpp"
-#include "host/media/ffmpeg.hpp"
+#include "host/media/converter.hpp"
+#include "host/media/muxer.hpp"
+
+extern "C" {
+#include <libavutil/imgutils.h>
+}
 
 namespace felzen::media {
 namespace {
 
-class FfmpegEncoder final : public Encoder {
+const AVOutputFormat& format_for(const std::string& name) {
+  const AVOutputFormat* format = av_guess_format(nullptr, name.c_str(), nullptr);
+  // Sound formats name PNG, for their cover picture.
+  if (!format || format->flags & AVFMT_NOFILE || format->video_codec == AV_CODEC_ID_PNG ||
+      !avcodec_find_encoder(format->video_codec))
+    throw Error(name +
+                ": the extension names no video format; use .mp4, .mkv, .mov, .avi or .webm");
+  return *format;
+}
+
+/// Null if any will do.
+const AVPixelFormat* pixel_formats_of(const AVCodec& codec) {
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 13, 100)
+  const void* formats = nullptr;
+  avcodec_get_supported_config(nullptr, &codec, AV_CODEC_CONFIG_PIX_FORMAT, 0, &formats, nullptr);
+  return static_cast<const AVPixelFormat*>(formats);
+#else
+  return codec.pix_fmts;
+#endif
+}
+
+Raster raster_for(const AVCodec& codec, int width, int height) {
+  // 4:2:0 plays everywhere, but H.264 and HEVC cannot hold it at an odd size.
+  const bool h26x = codec.id == AV_CODEC_ID_H264 || codec.id == AV_CODEC_ID_HEVC;
+  AVPixelFormat format = h26x && (width | height) % 2 ? AV_PIX_FMT_YUV444P : AV_PIX_FMT_YUV420P;
+  if (codec.id == AV_CODEC_ID_GIF)
+    format = AV_PIX_FMT_RGB8;  // swscale makes no palettes.
+  else if (codec.id == AV_CODEC_ID_MJPEG)
+    format = AV_PIX_FMT_YUVJ420P;
+  else if (const AVPixelFormat* formats = pixel_formats_of(codec))
+    format = avcodec_find_best_pix_fmt_of_list(formats, format, 0, nullptr);
+  if (av_pix_fmt_desc_get(format)->flags & AV_PIX_FMT_FLAG_RGB) return {width, height, format};
+  // These codecs name their matrix in any container. A reader that finds no name takes BT.601.
+  const bool tagged = h26x || codec.id == AV_CODEC_ID_VP9 || codec.id == AV_CODEC_ID_AV1 ||
+                      codec.id == AV_CODEC_ID_MPEG2VIDEO;
+  return {width, height, format, tagged ? AVCOL_SPC_BT709 : AVCOL_SPC_BT470BG,
+          codec.id == AV_CODEC_ID_MJPEG};
+}
+
+CodecHandle start_encoder(const EncoderRequest& request, const AVOutputFormat& format,
+                          const AVCodec& codec, const Raster& raster) {
+  const bool h264 = codec.id == AV_CODEC_ID_H264;
+  const AVRational rate = native(request.timing.frame_rate);
+  // The input's own clock keeps a varying frame rate. Older codecs and AVI count in frames.
+  const bool own_clock = h264 && std::string_view(format.name) != "avi";
+  CodecHandle handle(allocated(avcodec_alloc_context3(&codec)));
+  AVCodecContext& encoder = *handle;
+  encoder.width = raster.width;
+  encoder.height = raster.height;
+  encoder.pix_fmt = raster.format;
+  encoder.colorspace = raster.colour_space;
+  encoder.color_range = raster.full_range ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+  encoder.time_base = own_clock ? native(request.timing.time_base) : av_inv_q(rate);
+  encoder.framerate = rate;
+  encoder.sample_aspect_ratio = native(request.pixel_aspect);
+  encoder.thread_count = 0;
+  if (request.prompt) encoder.thread_type = FF_THREAD_SLICE;
+  encoder.max_b_frames = 0;
+  if (!h264) encoder.bit_rate = std::int64_t(0.3 * raster.width * raster.height * av_q2d(rate));
+  if (format.flags & AVFMT_GLOBALHEADER) encoder.flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
+  // Each codec takes the entries that it knows.
+  Dictionary options;
+  av_dict_parse_string(options.address(),
+                       "preset=superfast:deadline=realtime:cpu-used=8:lag-in-frames=0", "=", ":",
+                       0);
+  if (request.prompt && std::string_view(codec.name) == "libx264")
+    options.set("tune", "zerolatency");
+  checked(avcodec_open2(&encoder, &codec, options.address()),
+          request.name + ": the encoder does not start");
+  return handle;
+}
+
+void copy_rgb(const std::uint8_t* from, int pitch, int width, int height, AVFrame& to) {
+  const std::ptrdiff_t left = (to.width - width) / 2;
+  const std::ptrdiff_t top = (to.height - height) / 2;
+  av_image_copy_plane(to.data[0] + top * to.linesize[0] + 3 * left, to.linesize[0], from, pitch,
+                      3 * width, height);
+  // swscale averages the colour of each pair of pixels, and pairs an odd one with the padding.
+  for (std::ptrdiff_t y = 0; to.width % 2 && y < to.height; ++y) {
+    std::uint8_t* const end = to.data[0] + y * to.linesize[0] + 3 * to.width;
+    std::copy_n(end - 3, 3, end);
+  }
+}
+
+/// Turns pictures into a codec's frames. One of another shape is fitted between black bars.
+class Framer {
  public:
-  FfmpegEncoder(const std::string& path, std::string name, const Timing& timing)
-      : name_(std::move(name)), timing_(timing) {
-    av_log_set_level(AV_LOG_QUIET);
-    const std::string location = "file:" + path;
-    AVFormatContext* output = nullptr;
-    avformat_alloc_output_context2(&output, nullptr, nullptr, location.c_str());
-    output_.reset(output);
-    // Sound formats name PNG, for their cover picture.
-    if (output && !(output->oformat->flags & AVFMT_NOFILE) &&
-        output->oformat->video_codec != AV_CODEC_ID_PNG)
-      codec_ = avcodec_find_encoder(output->oformat->video_codec);
-    if (!codec_)
-      throw Error(name_ +
-                  ": the extension names no video format; use .mp4, .mkv, .mov, .avi or .webm");
-    checked(avio_open(&output->pb, location.c_str(), AVIO_FLAG_WRITE), name_);
+  std::shared_ptr<AVFrame> frame(const Picture& picture, const Raster& raster, Ratio pixel_aspect) {
+    // swscale reads past the end of a row, so it needs a padded copy.
+    if (!padded_ || padded_->width != picture.width || padded_->height != picture.height)
+      padded_ = black_frame(picture.width, picture.height);
+    copy_rgb(picture.rgb, 3 * picture.width, picture.width, picture.height, *padded_);
+
+    const double natural_width =
+        picture.width * picture.pixel_aspect.value() / pixel_aspect.value();
+    const double scale =
+        std::min(raster.width / natural_width, double(raster.height) / picture.height);
+    const int width = std::max(1, int(std::lround(natural_width * scale)));
+    const int height = std::max(1, int(std::lround(picture.height * scale)));
+    if (width == raster.width && height == raster.height)
+      return converter_.convert(*padded_, raster);
+    const std::shared_ptr<AVFrame> fitted =
+        scaler_.convert(*padded_, {width, height, AV_PIX_FMT_RGB24});
+    const std::shared_ptr<AVFrame> canvas = black_frame(raster.width, raster.height);
+    copy_rgb(fitted->data[0], fitted->linesize[0], width, height, *canvas);
+    return converter_.convert(*canvas, raster);
   }
 
-  std::function<void()> prepare(const std::uint8_t* rgb, int width, int height,
-                                std::int64_t time) override {
-    std::call_once(started_, [&] { start(width, height); });
-    const std::shared_ptr<AVFrame> frame = new_frame();
-    frame->width = raster_.width;
-    frame->height = raster_.height;
-    frame->format = raster_.format;
-    checked(av_frame_get_buffer(frame.get(), 0), name_);
-    const std::uint8_t* const planes[4] = {rgb};
-    const int pitches[4] = {3 * width};
-    converters_.borrow()->convert({width, height, AV_PIX_FMT_RGB24, SWS_CS_ITU709, true}, planes,
-                                  pitches, raster_, frame->data, frame->linesize);
-    return [this, frame, time] {
-      last_time_ =
-          std::max(last_time_ + 1, av_rescale_q(time, native(timing_.time_base), time_base_));
+ private:
+  static std::shared_ptr<AVFrame> black_frame(int width, int height) {
+    std::shared_ptr<AVFrame> frame = new_frame({width, height, AV_PIX_FMT_RGB24});
+    std::memset(frame->data[0], 0, std::size_t(frame->linesize[0]) * height);
+    return frame;
+  }
+
+  std::shared_ptr<AVFrame> padded_;
+  Converter scaler_;
+  Converter converter_;
+};
+
+class FfmpegEncoder final : public Encoder {
+ public:
+  FfmpegEncoder(EncoderRequest request, const AVOutputFormat& format, const AVCodec& codec)
+      : request_(std::move(request)),
+        raster_(raster_for(codec, request_.width, request_.height)),
+        encoder_(start_encoder(request_, format, codec, raster_)),
+        muxer_(request_.path, request_.name, *encoder_) {}
+
+  std::function<void()> prepare(const Picture& picture, std::int64_t time) override {
+    return [this, time, frame = framers_.borrow()->frame(picture, raster_, request_.pixel_aspect)] {
+      last_time_ = std::max(last_time_ + 1, av_rescale_q(time, native(request_.timing.time_base),
+                                                         encoder_->time_base));
       frame->pts = last_time_;
       encode(frame.get());
     };
@@ -49,92 +154,57 @@ class FfmpegEncoder final : public Encoder {
 
   void finish() override {
     encode(nullptr);
-    checked(av_write_trailer(output_.get()), name_);
-    checked(avio_closep(&output_->pb), name_);
+    muxer_.finish();
+  }
+
+  bool holds_frames() const override { return muxer_.holds_frames(); }
+  bool fragmented() const override { return muxer_.fragmented(); }
+
+  void copy_unfragmented(const std::string& path) const override {
+    AVFormatContext* opened = nullptr;
+    checked(avformat_open_input(&opened, ("file:" + request_.path).c_str(),
+                                av_find_input_format("mov"), nullptr),
+            request_.name);
+    const InputHandle input(opened);
+    Muxer copy(path, request_.name, *encoder_, opened->streams[0]);
+    const PacketHandle packet = new_packet();
+    for (int status = 0; (status = av_read_frame(opened, packet.get())) != AVERROR_EOF;) {
+      checked(status, request_.name);
+      copy.write(*packet, opened->streams[0]->time_base);
+      av_packet_unref(packet.get());
+    }
+    copy.finish();
   }
 
  private:
-  void start(int width, int height) {
-    const bool h264 = codec_->id == AV_CODEC_ID_H264;
-    // 4:2:0 plays everywhere, but H.264 cannot hold it at an odd size.
-    const AVPixelFormat wanted =
-        h264 && (width | height) % 2 ? AV_PIX_FMT_YUV444P : AV_PIX_FMT_YUV420P;
-    const AVPixelFormat format =
-        codec_->pix_fmts ? avcodec_find_best_pix_fmt_of_list(codec_->pix_fmts, wanted, 0, nullptr)
-                         : wanted;
-    raster_ = {width, height, format, SWS_CS_ITU709, false};
-    // The input's own clock keeps a varying frame rate. Older codecs and AVI count in frames.
-    const bool own_clock = h264 && std::string_view(output_->oformat->name) != "avi";
-    time_base_ = own_clock ? native(timing_.time_base) : av_inv_q(native(timing_.frame_rate));
-
-    encoder_.reset(allocated(avcodec_alloc_context3(codec_)));
-    AVCodecContext& encoder = *encoder_;
-    encoder.width = width;
-    encoder.height = height;
-    encoder.pix_fmt = format;
-    encoder.colorspace = AVCOL_SPC_BT709;
-    encoder.color_range = AVCOL_RANGE_MPEG;
-    encoder.time_base = time_base_;
-    encoder.framerate = native(timing_.frame_rate);
-    encoder.sample_aspect_ratio = native(timing_.pixel_aspect);
-    encoder.thread_count = 0;
-    encoder.max_b_frames = 0;
-    if (!h264) encoder.bit_rate = std::int64_t(0.3 * width * height * timing_.frame_rate.value());
-    if (output_->oformat->flags & AVFMT_GLOBALHEADER) encoder.flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
-    AVDictionary* options = nullptr;
-    // Each codec takes the entries that it knows.
-    av_dict_parse_string(&options, "preset=superfast:deadline=realtime:cpu-used=8", "=", ":", 0);
-    const int status = avcodec_open2(&encoder, codec_, &options);
-    av_dict_free(&options);
-    checked(status, name_ + ": the encoder does not start");
-
-    stream_ = allocated(avformat_new_stream(output_.get(), nullptr));
-    checked(avcodec_parameters_from_context(stream_->codecpar, &encoder), name_);
-    stream_->time_base = time_base_;
-    stream_->avg_frame_rate = encoder.framerate;
-    stream_->sample_aspect_ratio = encoder.sample_aspect_ratio;
-    checked(avformat_write_header(output_.get(), nullptr), name_);
-  }
-
   void encode(const AVFrame* frame) {
-    checked(avcodec_send_frame(encoder_.get(), frame), name_);
+    checked(avcodec_send_frame(encoder_.get(), frame), request_.name);
     for (;;) {
       const int status = avcodec_receive_packet(encoder_.get(), packet_.get());
       if (status == AVERROR(EAGAIN) || status == AVERROR_EOF) return;
-      checked(status, name_);
-      av_packet_rescale_ts(packet_.get(), time_base_, stream_->time_base);
-      // Without a duration, players skip an MP4's last frame.
-      packet_->duration = av_rescale_q(1, av_inv_q(native(timing_.frame_rate)), stream_->time_base);
-      checked(av_interleaved_write_frame(output_.get(), packet_.get()), name_);
+      checked(status, request_.name);
+      muxer_.write(*packet_, encoder_->time_base);
     }
   }
 
-  struct FreeOutput {
-    void operator()(AVFormatContext* output) const {
-      avio_closep(&output->pb);
-      avformat_free_context(output);
-    }
-  };
-
-  std::string name_;
-  Timing timing_;
-  std::unique_ptr<AVFormatContext, FreeOutput> output_;
-  const AVCodec* codec_ = nullptr;
-  std::once_flag started_;
+  const EncoderRequest request_;
+  const Raster raster_;
   CodecHandle encoder_;
-  AVStream* stream_ = nullptr;
-  Raster raster_{};
-  AVRational time_base_{};
+  Muxer muxer_;
   std::int64_t last_time_ = -1;
-  PacketHandle packet_{allocated(av_packet_alloc())};
-  Recycler<Converter> converters_;
+  PacketHandle packet_ = new_packet();
+  Recycler<Framer> framers_;
 };
 
 }  // namespace
 
-std::unique_ptr<Encoder> open_encoder(const std::string& path, const std::string& name,
-                                      const Timing& timing) {
-  return std::make_unique<FfmpegEncoder>(path, name, timing);
+void check_output_name(const std::string& name) { format_for(name); }
+
+std::unique_ptr<Encoder> open_encoder(const EncoderRequest& request) {
+  av_log_set_level(AV_LOG_QUIET);
+  const AVOutputFormat& format = format_for(request.name);
+  return std::make_unique<FfmpegEncoder>(request, format,
+                                         *avcodec_find_encoder(format.video_codec));
 }
 
 }  // namespace felzen::media

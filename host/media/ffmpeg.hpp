@@ -4,7 +4,7 @@
 extern "C" {
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
-#include <libswscale/swscale.h>
+#include <libavutil/pixdesc.h>
 }
 
 #include <memory>
@@ -27,6 +27,10 @@ struct Free {
 
 using CodecHandle = std::unique_ptr<AVCodecContext, Free<avcodec_free_context>>;
 using PacketHandle = std::unique_ptr<AVPacket, Free<av_packet_free>>;
+using InputHandle = std::unique_ptr<AVFormatContext, Free<avformat_close_input>>;
+// These point to const from FFmpeg 5 on.
+using InputFormatPointer = decltype(av_find_input_format(""));
+using CodecPointer = decltype(avcodec_find_decoder(AV_CODEC_ID_NONE));
 
 template <class T>
 T* allocated(T* object) {
@@ -36,6 +40,12 @@ T* allocated(T* object) {
 
 inline std::shared_ptr<AVFrame> new_frame() {
   return {allocated(av_frame_alloc()), Free<av_frame_free>()};
+}
+
+inline PacketHandle new_packet() { return PacketHandle(allocated(av_packet_alloc())); }
+
+inline bool is_format(const AVInputFormat* format, const char* name) {
+  return format == av_find_input_format(name);
 }
 
 inline std::string error_text(int code) {
@@ -50,44 +60,39 @@ inline int checked(int code, const std::string& context) {
 
 inline AVRational native(Ratio ratio) { return {ratio.numerator, ratio.denominator}; }
 
-/// One side of a conversion between pixel formats.
-struct Raster {
-  int width;
-  int height;
-  AVPixelFormat format;
-  int colour_space;
-  bool full_range;
-
-  bool operator==(const Raster&) const = default;
-};
-
-/// Converts frames. It is costly to set up, so it keeps its last settings.
-class Converter {
+/// Options for FFmpeg, which removes those that it takes.
+class Dictionary {
  public:
-  void convert(const Raster& from, const std::uint8_t* const* planes, const int* pitches,
-               const Raster& to, std::uint8_t* const* to_planes, const int* to_pitches) {
-    if (!context_ || from != from_ || to != to_) {
-      context_.reset(sws_getContext(from.width, from.height, from.format, to.width, to.height,
-                                    to.format, SWS_BICUBIC, nullptr, nullptr, nullptr));
-      if (!context_) throw Error("the video's pixel format cannot be converted");
-      sws_setColorspaceDetails(context_.get(), sws_getCoefficients(from.colour_space),
-                               from.full_range, sws_getCoefficients(to.colour_space), to.full_range,
-                               0, 1 << 16, 1 << 16);
-      from_ = from;
-      to_ = to;
-    }
-    checked(sws_scale(context_.get(), planes, pitches, 0, from.height, to_planes, to_pitches),
-            "converting a frame");
+  Dictionary() = default;
+  Dictionary(const Dictionary&) = delete;
+  Dictionary& operator=(const Dictionary&) = delete;
+  ~Dictionary() { av_dict_free(&entries_); }
+
+  /// An empty value sets nothing.
+  void set(const char* key, const std::string& value) {
+    if (!value.empty()) av_dict_set(&entries_, key, value.c_str(), 0);
   }
+  bool has(const char* key) const { return av_dict_get(entries_, key, nullptr, 0) != nullptr; }
+  AVDictionary** address() { return &entries_; }
 
  private:
-  std::unique_ptr<SwsContext, decltype(&sws_freeContext)> context_{nullptr, sws_freeContext};
-  Raster from_{};
-  Raster to_{};
+  AVDictionary* entries_ = nullptr;
 };
 
+/// An open decoder. `adjust` may change its settings before it starts.
+template <class Adjust>
+CodecHandle open_decoder(const AVStream& stream, const std::string& name, const Adjust& adjust) {
+  const AVCodec* codec = avcodec_find_decoder(stream.codecpar->codec_id);
+  CodecHandle decoder(allocated(avcodec_alloc_context3(codec)));
+  checked(avcodec_parameters_to_context(decoder.get(), stream.codecpar), name);
+  decoder->pkt_timebase = stream.time_base;
+  adjust(*decoder);
+  checked(avcodec_open2(decoder.get(), codec, nullptr), name + ": the decoder does not start");
+  return decoder;
+}
+
 std::unique_ptr<Source> open_source(const SourceRequest& request);
-std::unique_ptr<Encoder> open_encoder(const std::string& path, const std::string& name,
-                                      const Timing& timing);
+void check_output_name(const std::string& name);
+std::unique_ptr<Encoder> open_encoder(const EncoderRequest& request);
 
 }  // namespace felzen::media

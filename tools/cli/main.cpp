@@ -5,10 +5,12 @@
 #include <filesystem>
 #include <iostream>
 #include <span>
+#include <sstream>
 
 #include <felzen/device.hpp>
 
 #include "host/io/file_error.hpp"
+#include "host/media/input_name.hpp"
 #include "tools/cli/commands.hpp"
 
 namespace {
@@ -39,6 +41,23 @@ void read_integers_as_decimal(CLI::App& app) {
       if (option->get_type_name().starts_with("INT")) option->transform(without_leading_zeros);
 }
 
+// Messages repeat arguments, and a URL among them may hold a password or a token.
+std::string hiding_secrets(std::string message, std::span<char*> arguments) {
+  std::vector<std::string> urls;
+  for (std::string argument : arguments) {
+    if (argument.starts_with("--")) argument.erase(0, argument.find('=') + 1);
+    if (felzen::media::is_url(argument)) urls.push_back(argument);
+  }
+  // One may be the start of another.
+  std::ranges::sort(urls, std::greater{}, &std::string::size);
+  for (const std::string& url : urls) {
+    const std::string shown = felzen::media::without_secrets(url);
+    for (std::size_t at = 0; (at = message.find(url, at)) != std::string::npos; at += shown.size())
+      message.replace(at, url.size(), shown);
+  }
+  return message;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -62,22 +81,26 @@ int main(int argc, char** argv) {
     std::cerr << app.help();
     return cli::kUsageStatus;
   }
+  const std::span<char*> arguments(argv + 1, argv + argc);
   try {
-    app.parse(arguments_for(app, {argv + 1, argv + argc}));
+    app.parse(arguments_for(app, arguments));
     if (std::fflush(stdout) != 0 || std::ferror(stdout))
       throw felzen::io::FileError("standard output", felzen::io::system_cause());
     return 0;
   } catch (const CLI::RuntimeError& failure) {  // The command has said why.
     return failure.get_exit_code();
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : cli::kUsageStatus;
+    std::ostringstream complaint;
+    const int status = app.exit(error, std::cout, complaint);
+    std::cerr << hiding_secrets(complaint.str(), arguments);
+    return status == 0 ? 0 : cli::kUsageStatus;
   } catch (const felzen::InvalidInput& error) {  // A file's faults come as `FileError`.
-    std::cerr << "felzen: " << error.what() << '\n';
+    std::cerr << "felzen: " << hiding_secrets(error.what(), arguments) << '\n';
     return cli::kUsageStatus;
   } catch (const std::bad_alloc&) {
     std::cerr << "felzen: out of memory\n";
   } catch (const std::exception& error) {
-    std::cerr << "felzen: " << error.what() << '\n';
+    std::cerr << "felzen: " << hiding_secrets(error.what(), arguments) << '\n';
   }
   return 1;
 }

@@ -9,7 +9,7 @@ namespace felzen::cli {
 namespace {
 
 struct VideoArguments {
-  jobs::VideoJob job{.source = {.pixel_format = "rgb24"}, .label_format = "tif"};
+  jobs::VideoJob job{.label_format = "tif"};
   std::string labels;
   std::string style = "boundaries";
   bool json = false;
@@ -18,10 +18,27 @@ struct VideoArguments {
   DeviceArguments device;
 };
 
-void run(const VideoArguments& arguments) {
+void check_options_have_effect(const CLI::App& command, const VideoArguments& arguments) {
+  const auto require = [&](const std::string& option, bool effective, const std::string& need) {
+    if (!effective && command.count(option) > 0)
+      throw InvalidInput(option + " has no effect without " + need);
+  };
+  const bool labels = !arguments.labels.empty();
+  const bool drawn = !arguments.job.outputs.empty() || arguments.job.show;
+  const bool ids_show = labels || (drawn && arguments.style == "random");
+  require("--format", labels, "--labels DIR; the extension chooses the format of -o");
+  require("--overwrite", labels, "--labels DIR; -o always replaces its file");
+  require("--style", drawn, "-o or --show");
+  require("--start-label", ids_show, "--labels DIR or --style random");
+  // The report's times include following the ids.
+  require("--no-stable-ids", ids_show || arguments.json, "--labels DIR or --style random");
+}
+
+void run(const CLI::App& command, const VideoArguments& arguments) {
   jobs::VideoJob job = arguments.job;
   if (job.outputs.empty() && arguments.labels.empty() && !job.show && !arguments.json)
     throw CLI::RequiredError("An output (-o, --labels, --show or --json)");
+  check_options_have_effect(command, arguments);
   job.label_folder = arguments.labels;
   job.style = parse_style(arguments.style);
   job.range = arguments.input.range();
@@ -29,7 +46,8 @@ void run(const VideoArguments& arguments) {
   job.placement = arguments.device.placement();
   const jobs::VideoReport report = jobs::run_video(job);
   const bool frames_on_stdout = std::ranges::count(job.outputs, "-") > 0;
-  if (arguments.json) (frames_on_stdout ? std::cerr : std::cout) << report.json << '\n';
+  if (arguments.json && !report.json.empty())
+    (frames_on_stdout ? std::cerr : std::cout) << report.json << '\n';
   if (!report.problem.empty()) throw Error(report.problem);
   if (report.interrupted) throw CLI::RuntimeError(kInterruptedStatus);
 }
@@ -39,19 +57,27 @@ void add_input_options(CLI::App& command, jobs::VideoJob& job) {
       .add_option(
           "INPUT", job.source.name,
           "A file, a URL, a camera (0 or /dev/video0), numbered images (%04d.png, or their\n"
-          "folder), or - for standard input")
+          "folder), a multi-page TIFF, or - for standard input")
       ->required();
   command
       .add_option("--size", job.source.size,
                   "The input is raw frames of this size; or a camera's size")
       ->type_name("WxH");
   command.add_option("--pixel-format", job.source.pixel_format,
-                     "Of raw frames, by FFmpeg's name, such as bgr24 or nv12");
+                     "Of raw frames (rgb24) or a camera, by FFmpeg's name, such as bgr24 or nv12");
   command
       .add_option("--fps", job.source.frame_rate,
                   "Frames per second of images (30), raw frames (25) or a camera")
       ->type_name("RATE");
-  command.add_flag("--live", job.live, "Drop stale frames, as for a camera or a stream");
+  command.add_flag_function(
+      "--live,!--no-live", [&job](std::int64_t count) { job.live = count > 0; },
+      "Drop stale frames, as for a camera or a stream; or take every frame, as for a file");
+  command
+      .add_option_function<double>(
+          "--timeout", [&job](double seconds) { job.source.timeout = seconds; },
+          "Fail after this long without data. 0 waits for ever, the default but for URLs (20)")
+      ->check(CLI::Range(0.0, 1e9).description(""))
+      ->type_name("SECONDS");
 }
 
 }  // namespace
@@ -71,6 +97,8 @@ void add_video_command(CLI::App& app) {
   command.add_option("--labels", arguments->labels, "Folder for a lossless label file per frame")
       ->type_name("DIR");
   add_label_format_option(command, job.label_format);
+  command.add_flag("--overwrite", job.overwrite,
+                   "Delete the numbered files that the folder of --labels already has");
   command.add_flag("--show", job.show, "Open a window, with sliders for k and sigma. q closes it");
   command.add_flag_callback(
       "--no-stable-ids", [&job] { job.video.stable_ids = false; },
@@ -86,7 +114,7 @@ void add_video_command(CLI::App& app) {
   arguments->device.add_to(command);
   command.add_flag("--json", arguments->json,
                    "End with frames, drops, fps and latency per stage as JSON");
-  command.callback([arguments] { run(*arguments); });
+  command.callback([&command, arguments] { run(command, *arguments); });
 }
 
 }  // namespace felzen::cli

@@ -14,8 +14,10 @@
 #include "host/jobs/pipeline/pipeline.hpp"
 #include "host/jobs/pipeline/status_line.hpp"
 #include "host/jobs/settings.hpp"
+#include "host/jobs/video/frame_files.hpp"
 #include "host/jobs/video/sources.hpp"
 #include "host/jobs/video/viewer.hpp"
+#include "host/media/input_name.hpp"
 
 namespace felzen::jobs {
 namespace {
@@ -23,6 +25,9 @@ namespace {
 void check_outputs(const VideoJob& job) {
   for (auto output = job.outputs.begin(); output != job.outputs.end(); ++output) {
     const auto is_output = [&](const std::string& other) { return same_file(*output, other); };
+    if (media::is_url(*output))
+      throw InvalidInput(media::shown_name(*output) +
+                         ": -o takes a file; to send a stream, pipe `-o -` to ffmpeg");
     if (*output != "-" && is_output(job.source.name))
       throw io::FileError(*output, "an output must not replace the input");
     if (std::any_of(job.outputs.begin(), output, is_output))
@@ -31,6 +36,10 @@ void check_outputs(const VideoJob& job) {
   const auto folder = sequence_folder(job.source.name);
   if (folder && !job.label_folder.empty() && same_file(*folder, job.label_folder))
     throw io::FileError(job.label_folder, "labels need another folder than the frames");
+  const std::filesystem::path input = job.source.name;
+  if (!job.label_folder.empty() && is_label_name(input.filename()) &&
+      same_file(input, job.label_folder / input.filename()))
+    throw io::FileError(input, "an output must not replace the input");
 }
 
 VideoOptions video_options(const VideoJob& job, bool live) {
@@ -39,6 +48,11 @@ VideoOptions video_options(const VideoJob& job, bool live) {
   // Frames that wait their turn are lag. With two, a device still has work while one is written.
   if (live && video.in_flight == 0) video.in_flight = 2;
   return video;
+}
+
+bool can_be_read_again(const std::string& input) {
+  std::error_code ignored;
+  return std::filesystem::is_regular_file(input, ignored) || sequence_folder(input);
 }
 
 /// One frame on its way.
@@ -53,16 +67,18 @@ struct Item {
 
 class Video {
  public:
-  explicit Video(const VideoJob& job)
+  Video(const VideoJob& job, std::unique_ptr<media::Source> source, std::atomic<bool>& stop)
       : job_(job),
-        source_(open_source({job.source.name, job.source.size, job.source.pixel_format,
-                             job.source.frame_rate, &stop_})),
-        live_(job.live || source_->live()),
+        stop_(stop),
+        source_(std::move(source)),
+        live_(job.live.value_or(source_->live())),
         segmenter_(job.options, video_options(job, live_), job.placement) {
+    const bool prompt = !can_be_read_again(job.source.name);
     for (const std::string& output : job.outputs)
       sinks_.push_back(output == "-" ? raw_frame_sink()
-                                     : video_file_sink(output, source_->timing()));
-    if (!job.label_folder.empty()) sinks_.push_back(label_sink(job.label_folder, job.label_format));
+                                     : video_file_sink(output, source_->timing(), prompt, status_));
+    if (!job.label_folder.empty())
+      sinks_.push_back(label_sink(job.label_folder, job.label_format, job.overwrite));
     if (job.show) {
       const bool paced = sinks_.empty() && !live_;
       viewer_ = std::make_shared<Viewer>(job.options,
@@ -144,6 +160,8 @@ class Video {
     if (!item.submitted) return;
     try {
       const Frame& frame = item.frame.emplace(segmenter_.collect());
+      if (item.origin.index < failed_from_ && !std::exchange(begun_, true))
+        for (const std::shared_ptr<Sink>& sink : sinks_) sink->begin(frame, item.origin);
       for (const StageTime& time : frame.times) latencies_.add(time.name, time.ms);
       if (!frame.warning.empty() && !std::exchange(warned_, true))
         status_.say("felzen: warning: " + frame.warning);
@@ -168,7 +186,6 @@ class Video {
       if (step) step();
     if (!sinks_.empty()) latencies_.add("write", watch.ms());
     latencies_.add("total", item.age.ms());
-    last_index_ = item.origin.index;
     ++frames_;
   }
 
@@ -186,17 +203,9 @@ class Video {
   }
 
   VideoReport finish() {
-    // Ctrl-C is the usual end of a live source, and so is joining one in mid-picture.
-    const bool interrupted = stop_ && !live_ && !closed_ && problem_.empty();
-    const std::string damage = live_ && stop_ ? "" : source_->damage();
-    if (!damage.empty() && live_)
-      status_.say("felzen: warning: " + job_.source.name + ": " + damage);
-    if (!damage.empty() && !live_ && problem_.empty())
-      problem_ =
-          fmt::format("{}: truncated or corrupt ({}); the {} frames that decode were processed",
-                      job_.source.name, damage, frames_.load());
-    if (frames_ == 0 && !stop_ && problem_.empty())
-      problem_ = job_.source.name + ": holds no frames";
+    // Ctrl-C is the usual end of a live source.
+    const bool interrupted = was_signalled() && !live_ && !source_->live() && problem_.empty();
+    if (problem_.empty()) problem_ = problem_of_source();
     if (frames_ > 0) finish_sinks();
     status_.say(progress());
     const Options& options = viewer_ ? viewer_->options() : job_.options;
@@ -207,23 +216,38 @@ class Video {
     return {problem_, interrupted, to_line(json)};
   }
 
+  std::string problem_of_source() {
+    // Its reader may still be running.
+    if (live_ && stop_) return {};
+    const std::string name = media::shown_name(job_.source.name);
+    if (const std::string failure = source_->failure(); !failure.empty())
+      return fmt::format("{}: reading broke off after {} frames: {}", name, frames_.load(),
+                         failure);
+    const std::string damage = source_->damage();
+    if (!damage.empty() && !source_->live())
+      return fmt::format("{}: truncated or corrupt ({}); the {} frames that decode were processed",
+                         name, damage, frames_.load());
+    // A broadcast is usually joined in mid-picture.
+    if (!damage.empty()) status_.say("felzen: warning: " + name + ": " + damage);
+    return frames_ == 0 && !stop_ ? name + ": holds no frames" : "";
+  }
+
   void finish_sinks() {
     for (const std::shared_ptr<Sink>& sink : sinks_) {
       try {
         sink->finish();
       } catch (const Error& error) {
-        if (problem_.empty()) problem_ = error.what();
+        if (problem_.empty())
+          problem_ = error.what();
+        else
+          status_.say(std::string("felzen: ") + error.what());
       }
     }
-    if (!job_.label_folder.empty() && problem_.empty() &&
-        std::filesystem::exists(label_file(job_.label_folder, job_.label_format, last_index_ + 1)))
-      status_.say(
-          fmt::format("felzen: warning: {}: the labels after frame {} are from an earlier run",
-                      job_.label_folder.string(), last_index_));
   }
 
   const VideoJob& job_;
-  std::atomic<bool>& stop_ = interrupt_flag();
+  std::atomic<bool>& stop_;
+  StatusLine status_;
   std::atomic<long> drops_ = 0;
   std::unique_ptr<media::Source> source_;
   const bool live_;
@@ -236,13 +260,12 @@ class Video {
   std::condition_variable room_;
   std::atomic<std::int64_t> failed_from_ = std::numeric_limits<std::int64_t>::max();
   std::string problem_;
+  bool begun_ = false;
   bool warned_ = false;
   bool closed_ = false;
 
   std::atomic<long> frames_ = 0;
-  std::int64_t last_index_ = 0;
   Latencies latencies_;
-  StatusLine status_;
   Stopwatch watch_;
 };
 
@@ -250,7 +273,15 @@ class Video {
 
 VideoReport run_video(const VideoJob& job) {
   check_outputs(job);
-  return Video(job).run();
+  std::atomic<bool>& stop = interrupt_flag();
+  std::unique_ptr<media::Source> source;
+  try {
+    source = open_source(job.source, stop);
+  } catch (const Error&) {
+    if (!stop) throw;
+    return {.interrupted = true};
+  }
+  return Video(job, std::move(source), stop).run();
 }
 
 }  // namespace felzen::jobs

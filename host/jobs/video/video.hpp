@@ -12,8 +12,8 @@
 namespace felzen::jobs {
 
 struct VideoJob {
-  media::SourceRequest source;  ///< Without `stop`.
-  bool live = false;            ///< Drop stale frames even from a source that could wait.
+  media::SourceRequest source;  ///< Without `stop` and `is_sound_jpeg`.
+  std::optional<bool> live;     ///< Whether to drop stale frames. By default the source decides.
   std::optional<ValueRange> range;
   Options options;
   VideoOptions video;
@@ -23,6 +23,7 @@ struct VideoJob {
   std::vector<std::string> outputs;  ///< Video files, or "-" for raw frames.
   std::filesystem::path label_folder;
   std::string label_format;
+  bool overwrite = false;  ///< Delete the label files that the folder already has.
   bool show = false;
 };
 
@@ -30,7 +31,7 @@ struct VideoReport {
   /// Why the outputs, though valid, are not the whole input's. Empty if they are.
   std::string problem;
   bool interrupted = false;
-  std::string json;
+  std::string json;  ///< Empty if the job was interrupted before its source opened.
 };
 
 /// Prints progress and a summary on standard error.

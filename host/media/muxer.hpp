@@ -1,0 +1,45 @@
+#pragma once
+
+#include "host/media/ffmpeg.hpp"
+
+namespace felzen::media {
+
+/// A video file with one stream.
+class Muxer {
+ public:
+  /// `name` chooses the format, and stands for `path` in messages. Each frame goes to the file at
+  /// once, so that it plays however the process ends. With `original`, the file is a copy of that
+  /// recorded stream instead, and plays only when finished.
+  Muxer(std::string path, std::string name, const AVCodecContext& encoder,
+        const AVStream* original = nullptr);
+
+  /// A failure cuts the file back to its last whole frame, and closes it.
+  void write(AVPacket& packet, AVRational time_base);
+  void finish();
+
+  bool holds_frames() const { return finished_ || playable_bytes_ > header_bytes_; }
+  bool fragmented() const { return fragmented_; }
+
+ private:
+  struct FreeOutput {
+    void operator()(AVFormatContext* output) const {
+      avio_closep(&output->pb);
+      avformat_free_context(output);
+    }
+  };
+
+  void settle(int status);
+
+  std::string path_;
+  std::string name_;
+  bool recording_;
+  AVRational frame_duration_;
+  std::unique_ptr<AVFormatContext, FreeOutput> output_;
+  AVStream* stream_ = nullptr;
+  bool fragmented_ = false;
+  bool finished_ = false;
+  std::int64_t header_bytes_ = 0;
+  std::int64_t playable_bytes_ = 0;
+};
+
+}  // namespace felzen::media
