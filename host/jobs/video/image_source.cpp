@@ -1,14 +1,14 @@
 #include "host/jobs/video/image_source.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <fstream>
 #include <numeric>
 
-#include "host/io/decode.hpp"
-#include "host/io/file_error.hpp"
+#include <felzen/error.hpp>
+
 #include "host/io/read_image.hpp"
+#include "host/io/tiff_stack.hpp"
 #include "host/jobs/video/frame_files.hpp"
 
 namespace felzen::jobs {
@@ -51,30 +51,11 @@ bool is_tiff(const fs::path& path) {
   return magic == "II*\0"sv || magic == "MM\0*"sv || magic == "II+\0"sv || magic == "MM\0+"sv;
 }
 
-// The decoder gives the count in its refusal to choose a page.
-int count_pages(const io::FileBytes& bytes) {
-  try {
-    io::decode(bytes, {});
-    return 1;
-  } catch (const Error& refusal) {
-    constexpr std::string_view kOpening = "holds ";
-    const std::string_view text = refusal.what();
-    int count = 0;
-    if (text.starts_with(kOpening) && text.find("--page") != std::string_view::npos)
-      std::from_chars(text.data() + kOpening.size(), text.data() + text.size(), count);
-    if (count < 2) throw;
-    return count;
-  }
-}
-
-std::vector<Still> stills_of_pages(const fs::path& path) {
-  const io::FileBytes bytes = io::read_bytes(path);
-  const int count = io::naming_file(path, [&] { return count_pages(bytes); });
+std::vector<Still> stills_of_pages(const io::TiffStack& stack) {
   std::vector<Still> stills;
-  stills.reserve(count);
-  for (int page = 0; page < count; ++page)
-    stills.push_back(
-        {page, [=] { return io::naming_file(path, [&] { return io::decode(bytes, {page}); }); }});
+  stills.reserve(stack.pages());
+  for (int page = 0; page < stack.pages(); ++page)
+    stills.push_back({page, [=] { return stack.read(page); }});
   return stills;
 }
 
@@ -111,9 +92,9 @@ std::unique_ptr<media::Source> open_images(const media::SourceRequest& request) 
                        "read as they are");
   if (request.timeout)
     throw InvalidInput(request.name + ": --timeout is for URLs, pipes and cameras, not for images");
-  return std::make_unique<ImageSource>(
-      folder ? stills_of_files(list_frames(*folder, request.name)) : stills_of_pages(request.name),
-      request);
+  return std::make_unique<ImageSource>(folder ? stills_of_files(list_frames(*folder, request.name))
+                                              : stills_of_pages(io::TiffStack(request.name)),
+                                       request);
 }
 
 }  // namespace felzen::jobs
