@@ -123,6 +123,13 @@ struct ImageView {
   constexpr Strides mask_strides() const { return mask.strides.value_or(Strides{width, 1, 0}); }
 };
 
+/// Whether an array that ends in these three axes can only be meant as H x W x C: its last axis
+/// is as short as a colour's, or so short that the array would otherwise hold slivers.
+constexpr bool evidently_channels_last(std::uint64_t height, std::uint64_t width,
+                                       std::uint64_t last) {
+  return last <= 4 || (last <= 16 && 4 * last <= height && 4 * last <= width);
+}
+
 inline constexpr std::int32_t kMaskedLabel = -1;
 
 /// Packed labels that the caller owns, one per pixel in raster order.

@@ -39,7 +39,7 @@ struct StageTime {
 /// are the same on every device.
 ///
 /// A segmenter keeps its workspace, so a call allocates nothing unless it is larger than those
-/// before it. Use one segmenter per thread.
+/// before it or, on the CPU, busier. Use one segmenter per thread.
 class Segmenter {
  public:
   explicit Segmenter(const Options& options = {}, const Placement& placement = {});

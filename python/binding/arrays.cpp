@@ -62,7 +62,8 @@ int find_channel_axis(const InputArray& array, const ChannelAxis& given) {
     if (*axis < -axes || *axis >= axes) throw refuse("has no such channel_axis");
     return (*axis + axes) % axes;
   }
-  if (array.shape(axes - 1) <= 4) return axes - 1;
+  if (evidently_channels_last(array.shape(axes - 3), array.shape(axes - 2), array.shape(axes - 1)))
+    return axes - 1;
   throw refuse(axes == 3 ? "is ambiguous: pass channel_axis=-3 for channels first, -1 for channels "
                            "last, or None for a stack of grey images"
                          : "is ambiguous: pass channel_axis=-3 for channels first, or -1 for "

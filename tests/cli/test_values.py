@@ -79,3 +79,11 @@ def test_a_presets_own_options_are_no_error(felzen, photos):
         felzen.labels("a.npy", "--preset", "objects", *few),
         felzen.labels("a.npy", "--merge", "greedy", *few),
     )
+
+
+def test_an_ambiguous_array_needs_its_channel_axis(felzen, photos):
+    planes = np.moveaxis(np.tile(photos(), 2), -1, 0)
+    np.save("first.npy", planes)
+    np.save("last.npy", np.moveaxis(planes, 0, -1))
+    assert "--channel-axis" in felzen.error("segment", "first.npy", "-o", "labels.npy")
+    assert (felzen.labels("first.npy", "--channel-axis", 0) == felzen.labels("last.npy")).all()

@@ -161,6 +161,8 @@ void InputArguments::add_to(CLI::App& command) {
                   "get the labels 1 and 0")
       ->type_name("FILE");
   command.add_option("--page", page_, "Page of a multi-page file or animation, from 0");
+  command.add_option("--channel-axis", channel_axis_,
+                     "The axis of a .npy array that holds its channels: -1 for HxWxC, 0 for CxHxW");
   add_range_to(command);
 }
 

@@ -55,19 +55,20 @@ class DeviceArguments {
   int threads_ = 0;
 };
 
-/// --mask, --markers, --page and --range.
+/// --mask, --markers, --page, --channel-axis and --range.
 class InputArguments {
  public:
   void add_to(CLI::App& command);
   void add_range_to(CLI::App& command);
 
-  io::ReadOptions read_options() const { return {page_, mask_, markers_}; }
+  io::ReadOptions read_options() const { return {page_, mask_, markers_, channel_axis_}; }
   std::optional<ValueRange> range() const;
 
  private:
   std::optional<std::string> mask_;
   std::optional<std::string> markers_;
   std::optional<int> page_;
+  std::optional<int> channel_axis_;
   std::string range_;
 };
 

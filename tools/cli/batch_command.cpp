@@ -2,7 +2,6 @@
 #include <iostream>
 
 #include "host/jobs/batch/batch.hpp"
-#include "host/jobs/memory.hpp"
 #include "tools/cli/arguments.hpp"
 
 namespace felzen::cli {
@@ -27,7 +26,6 @@ std::string suffix(const std::string& kind, const std::string& format) {
 }
 
 void run(const BatchArguments& arguments) {
-  jobs::economise_address_space();
   const jobs::BatchReport report = jobs::run_batch({
       .input = arguments.source,
       .output = arguments.output,

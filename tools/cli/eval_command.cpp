@@ -9,7 +9,6 @@
 #include "host/io/atomic_file.hpp"
 #include "host/io/bytes.hpp"
 #include "host/io/file_error.hpp"
-#include "host/jobs/memory.hpp"
 #include "tools/cli/arguments.hpp"
 
 namespace felzen::cli {
@@ -85,7 +84,6 @@ eval::Evaluation evaluate(const EvalArguments& arguments) {
 }
 
 void run(const EvalArguments& arguments) {
-  jobs::economise_address_space();
   if (const std::string& plot = arguments.plot; !plot.empty()) {
     if (io::lower_case_extension(plot) != ".svg") throw io::FileError(plot, "a plot must be .svg");
     if (!std::filesystem::is_directory(std::filesystem::absolute(plot).parent_path()))

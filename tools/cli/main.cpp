@@ -10,6 +10,7 @@
 #include <felzen/device.hpp>
 
 #include "host/io/file_error.hpp"
+#include "host/jobs/memory.hpp"
 #include "host/media/input_name.hpp"
 #include "tools/cli/commands.hpp"
 
@@ -65,6 +66,7 @@ int main(int argc, char** argv) {
   // Writes then fail with an error that can be reported, instead of ending the process.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  felzen::jobs::economise_address_space();
 
   CLI::App app("Exact Felzenszwalb-Huttenlocher image segmentation on GPU and CPU", "felzen");
   app.set_version_flag("--version", "felzen " + std::string(felzen::version()));

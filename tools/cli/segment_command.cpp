@@ -1,7 +1,6 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 
-#include "host/jobs/memory.hpp"
 #include "host/jobs/segment_file.hpp"
 #include "tools/cli/arguments.hpp"
 
@@ -23,7 +22,6 @@ struct SegmentArguments {
 };
 
 void run(const SegmentArguments& arguments) {
-  jobs::economise_address_space();
   const jobs::SegmentReport report = jobs::segment_file({
       .input = arguments.image,
       .settings = {arguments.method.options(), arguments.method.scales(),

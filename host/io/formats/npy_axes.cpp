@@ -52,7 +52,9 @@ std::optional<std::size_t> find_channel_axis(Shape shape, const Request& request
   // The option describes the picture. It serves a mask or markers only where nothing else does.
   if (request.channel_axis && request.purpose == Purpose::picture)
     return given_axis(shape, *request.channel_axis);
-  if (shape.back() <= kMostEvidentChannels || (rank == 4 && is_one_cube(shape))) return rank - 1;
+  if (evidently_channels_last(shape[rank - 3], shape[rank - 2], shape.back()) ||
+      (rank == 4 && is_one_cube(shape)))
+    return rank - 1;
   if (rank == 3 && is_grey_stack(shape, request)) return std::nullopt;
   if (request.channel_axis) return given_axis(shape, *request.channel_axis);
   if (rank == 4) ask_for_axes(shape, "pass --channel-axis 1 for NxCxHxW or -1 for NxHxWxC");

@@ -150,9 +150,9 @@ class Video {
     std::unique_lock lock(mutex_);
     room_.wait(lock, [&] { return segmenter_.in_flight() < segmenter_.capacity(); });
     lock.unlock();
-    segmenter_.submit(item.image.view);
+    const auto image = std::make_shared<io::Image>(std::exchange(item.image, {}));
+    segmenter_.submit(image->view, {}, image);
     item.submitted = true;
-    item.image = {};
   }
 
   // Even after a failure, as `submit` may be waiting for the room.
