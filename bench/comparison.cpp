@@ -4,9 +4,8 @@
 #include <cmath>
 #include <deque>
 
-#include "cuda/executor/executor.hpp"
-#include "cuda/executor/stopwatch.hpp"
-#include "host/methods/merging/settings.hpp"
+#include "cuda/runtime/executor.hpp"
+#include "host/base/stopwatch.hpp"
 
 namespace felzen::bench {
 namespace {
@@ -78,7 +77,7 @@ class Comparison {
     else
       row.labels_match =
           std::ranges::all_of(stations, [&](Station& one) { return one.fetch() == reference; });
-    if (options.method == "fh" && !merging::wanted(options))
+    if (options.is_plain_fh())
       row.bytes_per_pixel = double(first.segmenter.workspace_bytes()) / double(reference.size());
     if (stations.size() == 1) {
       first.segmenter.time_stages(true);

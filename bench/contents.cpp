@@ -9,7 +9,6 @@
 namespace felzen::bench {
 namespace {
 
-using test::Picture;
 using Make = decltype(Content::make);
 
 std::vector<std::filesystem::path> photo_paths() {
@@ -27,7 +26,7 @@ Picture read(const std::filesystem::path& path, Size size) {
 }
 
 Make painted(const std::function<int(int x, int y, int channel)>& sample) {
-  return [sample](Size size) { return test::paint(size.width, size.height, 3, sample); };
+  return [sample](Size size) { return paint(size.width, size.height, 3, sample); };
 }
 
 int scrambled(int value) { return int(unsigned(value) * 2654435761u >> 24); }
@@ -39,23 +38,21 @@ int screenshot(int x, int y, int channel) {
 }
 
 Picture noise(Size size) {
-  test::Random random(1);
-  return test::paint(size.width, size.height, 3,
-                     [&](int, int, int) { return random.between(0, 255); });
+  Random random(1);
+  return paint(size.width, size.height, 3, [&](int, int, int) { return random.between(0, 255); });
 }
 
 Picture masked(Size size) {
   Picture picture = photograph(size);
-  picture.mask = test::paint(size.width, size.height, 1, [](int x, int y, int) {
-                   return (x + y) % 300 > 30;
-                 }).bytes;
+  picture.mask =
+      paint(size.width, size.height, 1, [](int x, int y, int) { return (x + y) % 300 > 30; }).bytes;
   return picture;
 }
 
 template <class T>
 Make converted(double factor) {
   return [factor](Size size) {
-    return test::convert<T>(photograph(size), [=](double v) { return v * factor; });
+    return convert<T>(photograph(size), [=](double v) { return v * factor; });
   };
 }
 

@@ -6,17 +6,17 @@
 #include <vector>
 
 #include "bench/photo.hpp"
-#include "tests/support/inputs.hpp"
+#include "bench/picture.hpp"
 
 namespace felzen::bench {
 
 struct Content {
   std::string name;
-  std::function<test::Picture(Size)> make;
+  std::function<Picture(Size)> make;
 };
 
 /// The first of FELZEN_PHOTOS, whose paths are parted by colons, or else the sample.
-test::Picture photograph(Size size);
+Picture photograph(Size size);
 /// That photograph, noise, a flat area, a ramp and a screenshot.
 std::vector<Content> kinds_of_content();
 /// The other photographs, and the first with a mask and in each other sample type.

@@ -8,8 +8,8 @@
 #include <numeric>
 
 #include "bench/photo.hpp"
-#include "cuda/engine/gpu_engine.hpp"
-#include "cuda/stages/staging.hpp"
+#include "cuda/fh/gpu_engine.hpp"
+#include "cuda/image/staging.hpp"
 #include "host/io/read_image.hpp"
 
 namespace felzen::bench {

@@ -5,18 +5,18 @@
 
 #include <filesystem>
 
+#include "bench/host_flood.hpp"
 #include "bench/photo.hpp"
-#include "cuda/stages/staging.hpp"
+#include "cuda/image/staging.hpp"
+#include "cuda/methods/ers/graph_builder.hpp"
+#include "cuda/methods/ers/parallel_greedy.hpp"
 #include "host/io/read_image.hpp"
-#include "host/methods/ers/graph_builder.hpp"
-#include "host/methods/ers/parallel_greedy.hpp"
-#include "tests/flood/host_flood.hpp"
 
 namespace felzen::bench {
 namespace {
 
 void count_flooding(const ImageView& image) {
-  const test::Flooded flooded = test::flood_on_host({&image, 1}, {}, {.threads = 1});
+  const Flooded flooded = flood_on_host({&image, 1}, {}, {.threads = 1});
   const auto& [main, size] = flooded.work;
   fmt::print("  fh: {} + {} rounds, {} grid barriers, {} + {} edges read for lists, ",
              flooded.rounds[0], flooded.rounds[1], main.grid_barriers + size.grid_barriers,

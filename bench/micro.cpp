@@ -8,7 +8,7 @@
 #include <felzen/felzen.hpp>
 
 #include "bench/contents.hpp"
-#include "cuda/executor/stopwatch.hpp"
+#include "host/base/stopwatch.hpp"
 
 namespace felzen::bench {
 namespace {
@@ -26,9 +26,9 @@ struct Tools {
 };
 
 struct Case {
-  test::Picture picture;
+  Picture picture;
   Options options;
-  test::Labels labels = test::Labels(picture.shape.pixels());
+  Labels labels = Labels(picture.shape.pixels());
   std::vector<std::uint8_t> drawing = std::vector<std::uint8_t>(3 * labels.size());
   double least_ms = HUGE_VAL;
 

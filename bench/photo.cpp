@@ -4,7 +4,7 @@
 
 #include <felzen/render.hpp>
 
-#include "cuda/portable/blur.hpp"
+#include "cuda/core/blur.hpp"
 
 namespace felzen::bench {
 

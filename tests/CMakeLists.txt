@@ -30,11 +30,8 @@ add_executable(felzen_process_tests process/allocation_test.cpp process/fork_tes
 target_link_libraries(felzen_process_tests felzen_test_support felzen GTest::gtest_main)
 felzen_discover(felzen_process_tests cpu cpu)
 
-add_library(felzen_host_flood STATIC flood/host_flood.cpp)
-target_link_libraries(felzen_host_flood PUBLIC felzen_test_support felzen)
-felzen_use_exact_arithmetic(felzen_host_flood)
 add_executable(felzen_flood_tests flood/flood_test.cpp)
-target_link_libraries(felzen_flood_tests felzen_host_flood GTest::gtest_main)
+target_link_libraries(felzen_flood_tests felzen_host_flood felzen_test_support felzen GTest::gtest_main)
 felzen_discover(felzen_flood_tests host cpu)
 
 add_subdirectory(emulator)

@@ -7,9 +7,9 @@
 #include <felzen/limits.hpp>
 #include <felzen/methods.hpp>
 
+#include "host/base/text.hpp"
 #include "host/methods/effects.hpp"
-#include "host/methods/merging/settings.hpp"
-#include "host/methods/text.hpp"
+#include "host/methods/merge_settings.hpp"
 
 namespace felzen {
 namespace {
@@ -42,6 +42,8 @@ const Value& Options::parameter(std::string_view name) const {
   const auto given = parameters.find(name);
   return given != parameters.end() ? given->second : parameter_info(*this, name).default_value;
 }
+
+bool Options::is_plain_fh() const { return method == "fh" && !merging::wanted(*this); }
 
 void Options::validate() const {
   if (std::isnan(sigma) || sigma < 0 || sigma > kMaxSigma)

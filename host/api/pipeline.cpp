@@ -6,11 +6,12 @@
 #include <felzen/limits.hpp>
 #include <felzen/methods.hpp>
 
-#include "cuda/engine/gpu_engine.hpp"
+#include "cuda/core/forest.hpp"
+#include "cuda/fh/gpu_engine.hpp"
 #include "host/api/value_range.hpp"
+#include "host/base/text.hpp"
+#include "host/fh/cpu_engine.hpp"
 #include "host/methods/registry.hpp"
-#include "host/methods/text.hpp"
-#include "host/reference/cpu_engine.hpp"
 
 namespace felzen {
 namespace {
@@ -128,7 +129,8 @@ void Pipeline::set_scales(std::span<const float> scales) {
   for (const float k : scales) {
     Options{.k = k}.validate();
     // scikit-image compares strictly, so that at 0 not even equal pixels join.
-    scales_.push_back(k == 0 && options.convention == Convention::scikit_image ? -1 : k);
+    scales_.push_back(
+        k == 0 && options.convention == Convention::scikit_image ? MainRule::kJoinsNothing : k);
   }
 }
 

@@ -8,11 +8,11 @@
 
 #include <felzen/segmenter.hpp>
 
-#include "cuda/engine/engine.hpp"
-#include "cuda/stages/staging.hpp"
-#include "cuda/stages/survey.hpp"
-#include "host/methods/merging/merge_step.hpp"
-#include "host/methods/method.hpp"
+#include "cuda/fh/engine.hpp"
+#include "cuda/image/staging.hpp"
+#include "cuda/image/survey.hpp"
+#include "cuda/methods/method.hpp"
+#include "host/methods/merge_step.hpp"
 
 namespace felzen {
 

@@ -5,8 +5,8 @@
 
 #include <felzen/methods.hpp>
 
-#include "host/methods/merging/settings.hpp"
-#include "host/methods/text.hpp"
+#include "host/base/text.hpp"
+#include "host/methods/merge_settings.hpp"
 
 namespace felzen {
 

@@ -1,8 +1,8 @@
 #include <felzen/regions.hpp>
 
-#include "cuda/stages/adjacency.hpp"
-#include "cuda/stages/region_sums.hpp"
-#include "cuda/stages/staging.hpp"
+#include "cuda/image/staging.hpp"
+#include "cuda/regions/adjacency.hpp"
+#include "cuda/regions/region_sums.hpp"
 
 namespace felzen {
 
@@ -10,7 +10,7 @@ class RegionAnalyzer::Impl {
  public:
   explicit Impl(const Placement& placement) : executor(placement) {}
 
-  const i32* stage(const LabelView& view) {
+  const i32* stage(const ConstLabelView& view) {
     return labels.input(view.data, view.pixels(), view.memory, "labels");
   }
 
@@ -27,7 +27,7 @@ RegionAnalyzer::RegionAnalyzer(RegionAnalyzer&&) noexcept = default;
 RegionAnalyzer& RegionAnalyzer::operator=(RegionAnalyzer&&) noexcept = default;
 RegionAnalyzer::~RegionAnalyzer() = default;
 
-RegionTable RegionAnalyzer::statistics(const ImageView& image, const LabelView& labels,
+RegionTable RegionAnalyzer::statistics(const ImageView& image, const ConstLabelView& labels,
                                        Stream stream) {
   validate(image, labels);
   const Executor::Call call(impl_->executor, stream);
@@ -35,7 +35,7 @@ RegionTable RegionAnalyzer::statistics(const ImageView& image, const LabelView& 
   return impl_->summer.table(impl_->summer.sum(impl_->images.stage(image), impl_->stage(labels)));
 }
 
-std::vector<Adjacency> RegionAnalyzer::adjacency(const LabelView& labels, Stream stream) {
+std::vector<Adjacency> RegionAnalyzer::adjacency(const ConstLabelView& labels, Stream stream) {
   validate(labels);
   const Executor::Call call(impl_->executor, stream);
   const Executor::Stage stage(impl_->executor, "adjacency");

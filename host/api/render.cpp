@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "cuda/stages/painter.hpp"
-#include "cuda/stages/staging.hpp"
+#include "cuda/image/staging.hpp"
+#include "cuda/regions/painter.hpp"
 #include "host/api/value_range.hpp"
 
 namespace felzen {
@@ -32,7 +32,7 @@ Renderer::Renderer(Renderer&&) noexcept = default;
 Renderer& Renderer::operator=(Renderer&&) noexcept = default;
 Renderer::~Renderer() = default;
 
-void Renderer::render(const ImageView& image, const LabelView& labels, Style style,
+void Renderer::render(const ImageView& image, const ConstLabelView& labels, Style style,
                       const PictureView& picture, Stream stream) {
   validate(image, labels);
   Impl& self = *impl_;

@@ -6,7 +6,7 @@
 
 #include <felzen/error.hpp>
 
-#include "host/methods/text.hpp"
+#include "host/base/text.hpp"
 
 namespace felzen {
 namespace {

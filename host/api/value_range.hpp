@@ -5,8 +5,8 @@
 
 #include <felzen/image.hpp>
 
-#include "cuda/stages/staging.hpp"
-#include "cuda/stages/survey.hpp"
+#include "cuda/image/staging.hpp"
+#include "cuda/image/survey.hpp"
 
 namespace felzen {
 

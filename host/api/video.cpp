@@ -7,9 +7,9 @@
 #include <mutex>
 #include <thread>
 
-#include "host/api/recycler.hpp"
 #include "host/api/value_range.hpp"
 #include "host/api/video_lane.hpp"
+#include "host/base/recycler.hpp"
 
 namespace felzen {
 namespace {

@@ -5,9 +5,9 @@
 
 #include <felzen/video.hpp>
 
-#include "cuda/stages/frame_input.hpp"
-#include "cuda/stages/painter.hpp"
-#include "cuda/stages/tracker.hpp"
+#include "cuda/image/frame_input.hpp"
+#include "cuda/regions/painter.hpp"
+#include "cuda/regions/tracker.hpp"
 #include "host/api/pipeline.hpp"
 
 namespace felzen {

@@ -9,7 +9,7 @@
 #include <felzen/methods.hpp>
 #include <felzen/segmenter.hpp>
 
-#include "cuda/executor/thread_pool.hpp"
+#include "host/base/thread_pool.hpp"
 #include "host/eval/files/folders.hpp"
 #include "host/eval/files/segmentations.hpp"
 #include "host/io/file_error.hpp"

@@ -3,7 +3,7 @@
 #include <cctype>
 #include <charconv>
 
-#include "cuda/executor/huge_pages.hpp"
+#include "host/base/huge_pages.hpp"
 #include "host/io/file_reader.hpp"
 
 namespace felzen::io {

@@ -19,7 +19,7 @@ LabelFormat label_format(const std::filesystem::path& path) {
   throw FileError(path, "the name of a label file must end in .npy, .png, .tif or .tiff");
 }
 
-void write_labels(AtomicFile& file, LabelView host_labels, const GeoTags* georeferencing) {
+void write_labels(AtomicFile& file, ConstLabelView host_labels, const GeoTags* georeferencing) {
   if (host_labels.memory != Memory::host || host_labels.width < 1 || host_labels.height < 1) {
     throw InvalidInput("labels to write must be in host memory, and not empty");
   }
@@ -39,7 +39,7 @@ void write_labels(AtomicFile& file, LabelView host_labels, const GeoTags* georef
   });
 }
 
-void write_labels(const std::filesystem::path& path, LabelView host_labels,
+void write_labels(const std::filesystem::path& path, ConstLabelView host_labels,
                   const GeoTags* georeferencing) {
   AtomicFile file(path);
   write_labels(file, host_labels, georeferencing);

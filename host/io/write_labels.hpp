@@ -14,9 +14,9 @@ LabelFormat label_format(const std::filesystem::path& path);
 
 /// Writes atomically, in the format that the extension names. Only TIFF keeps `georeferencing`.
 /// Throws `FileError`, also where a label does not fit the format.
-void write_labels(const std::filesystem::path& path, LabelView host_labels,
+void write_labels(const std::filesystem::path& path, ConstLabelView host_labels,
                   const GeoTags* georeferencing = nullptr);
 /// Leaves committing to the caller.
-void write_labels(AtomicFile& file, LabelView host_labels, const GeoTags* georeferencing);
+void write_labels(AtomicFile& file, ConstLabelView host_labels, const GeoTags* georeferencing);
 
 }  // namespace felzen::io

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
-#include "host/methods/text.hpp"
+#include "host/base/text.hpp"
 
 namespace felzen::jobs {
 

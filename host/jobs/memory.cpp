@@ -9,7 +9,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "cuda/executor/thread_pool.hpp"
+#include "host/base/thread_pool.hpp"
 #include "host/jobs/memory_need.hpp"
 
 namespace felzen::jobs {

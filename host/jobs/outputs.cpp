@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "cuda/executor/buffer.hpp"
+#include <felzen/memory.hpp>
 #include "host/io/write_labels.hpp"
 #include "host/io/write_picture.hpp"
 #include "host/jobs/tables.hpp"
@@ -34,8 +34,8 @@ void Outputs::check_formats() const {
   if (!adjacency.empty()) check_table_format(adjacency);
 }
 
-void OutputWriter::stage(const Outputs& outputs, const io::Image& image, const LabelView& labels,
-                         StagedFiles& staged) {
+void OutputWriter::stage(const Outputs& outputs, const io::Image& image,
+                         const ConstLabelView& labels, StagedFiles& staged) {
   const auto add = [&](const fs::path& name, const auto& fill) {
     if (name.empty()) return;
     fill(staged.emplace_back(name));
@@ -48,7 +48,8 @@ void OutputWriter::stage(const Outputs& outputs, const io::Image& image, const L
   add(outputs.adjacency, [&](auto& file) { write_table(file, analyzer_.adjacency(labels)); });
 }
 
-void OutputWriter::write(const Outputs& outputs, const io::Image& image, const LabelView& labels) {
+void OutputWriter::write(const Outputs& outputs, const io::Image& image,
+                         const ConstLabelView& labels) {
   StagedFiles staged;
   stage(outputs, image, labels, staged);
   for (io::AtomicFile& file : staged) file.commit();

@@ -33,9 +33,9 @@ using StagedFiles = std::deque<io::AtomicFile>;
 class OutputWriter {
  public:
   explicit OutputWriter(const Placement& placement) : analyzer_(placement), renderer_(placement) {}
-  void write(const Outputs& outputs, const io::Image& image, const LabelView& labels);
+  void write(const Outputs& outputs, const io::Image& image, const ConstLabelView& labels);
   /// Appends all outputs but the preview, in the order of `Outputs::files`.
-  void stage(const Outputs& outputs, const io::Image& image, const LabelView& labels,
+  void stage(const Outputs& outputs, const io::Image& image, const ConstLabelView& labels,
              StagedFiles& staged);
 
  private:

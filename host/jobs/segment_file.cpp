@@ -5,10 +5,11 @@
 
 #include <algorithm>
 
+#include <felzen/reference.hpp>
 #include <felzen/segmenter.hpp>
 
-#include "cuda/executor/buffer.hpp"
-#include "cuda/executor/stopwatch.hpp"
+#include <felzen/memory.hpp>
+#include "host/base/stopwatch.hpp"
 #include "host/io/file_error.hpp"
 #include "host/jobs/json.hpp"
 #include "host/jobs/memory.hpp"
@@ -84,14 +85,30 @@ Labelling label_on_best_device(const SegmentJob& job, const ImageView& image) {
   }
 }
 
+// The other methods, and merging, have no second implementation.
+std::vector<std::int32_t> expected_labels(const SegmentJob& job, const ImageView& image,
+                                          const Labelling& labelling) {
+  Options options = job.settings.options;
+  std::vector<std::int32_t> expected;
+  if (!options.is_plain_fh() || image.markers.data) {
+    const Labelling serial = label(job, image, {Device::cpu(), 1});
+    return {serial.storage.data(), serial.storage.data() + image.pixels() * serial.views.size()};
+  }
+  for (const float k : job.settings.scales) {
+    options.k = k;
+    std::ranges::copy(reference::segment(image, labelling.results[0].range, options),
+                      std::back_inserter(expected));
+  }
+  return expected;
+}
+
 void verify(const SegmentJob& job, const ImageView& image, const Labelling& labelling) {
-  const Labelling reference = label(job, image, {Device::cpu(), 1});
-  const std::span labels(labelling.storage.data(), image.pixels() * labelling.views.size());
+  const std::vector<std::int32_t> expected = expected_labels(job, image, labelling);
   const auto differing =
-      std::mismatch(labels.begin(), labels.end(), reference.storage.data()).first;
-  if (differing == labels.end()) return;
-  const std::int64_t pixel = (differing - labels.begin()) % image.pixels();
-  throw io::FileError(job.input, fmt::format("{} differs from the CPU reference at x = {}, y = {}",
+      std::mismatch(expected.begin(), expected.end(), labelling.storage.data()).first;
+  if (differing == expected.end()) return;
+  const std::int64_t pixel = (differing - expected.begin()) % image.pixels();
+  throw io::FileError(job.input, fmt::format("{} differs from the reference at x = {}, y = {}",
                                              labelling.placement.device.name(), pixel % image.width,
                                              pixel / image.width));
 }

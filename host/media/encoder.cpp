@@ -4,7 +4,7 @@
 #include <cstring>
 #include <string_view>
 
-#include "host/api/recycler.hpp"
+#include "host/base/recycler.hpp"
 #include "host/media/converter.hpp"
 #include "host/media/muxer.hpp"
 

@@ -1,7 +1,7 @@
 // Reads video with FFmpeg.
 #include <algorithm>
 
-#include "host/api/recycler.hpp"
+#include "host/base/recycler.hpp"
 #include "host/media/demuxer.hpp"
 #include "host/media/frame_image.hpp"
 #include "host/media/input_name.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "host/methods/text.hpp"
+#include "host/base/text.hpp"
 
 namespace felzen {
 namespace {

@@ -1,7 +1,7 @@
 #include "host/methods/registry.hpp"
 
-#include "host/methods/merging/settings.hpp"
-#include "host/methods/text.hpp"
+#include "host/base/text.hpp"
+#include "host/methods/merge_settings.hpp"
 
 // One line per method. `X(name)` refers to `MethodEntry name_method()` in the method's folder.
 // clang-format off

@@ -3,7 +3,7 @@
 #include <memory>
 #include <string_view>
 
-#include "host/methods/method.hpp"
+#include "cuda/methods/method.hpp"
 
 namespace felzen {
 

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <felzen/limits.hpp>
+#include <felzen/memory.hpp>
 #include <felzen/methods.hpp>
 #include <felzen/presets.hpp>
+#include <felzen/reference.hpp>
 #include <felzen/regions.hpp>
 #include <felzen/render.hpp>
 #include <felzen/segmenter.hpp>

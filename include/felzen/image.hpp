@@ -132,7 +132,17 @@ constexpr bool evidently_channels_last(std::uint64_t height, std::uint64_t width
 
 inline constexpr std::int32_t kMaskedLabel = -1;
 
-/// Packed labels that the caller owns, one per pixel in raster order.
+/// Packed labels that the caller owns, one per pixel in raster order, and that felzen only reads.
+struct ConstLabelView {
+  const std::int32_t* data = nullptr;
+  int width = 0;
+  int height = 1;
+  Memory memory = Memory::host;
+
+  constexpr std::int64_t pixels() const { return std::int64_t{width} * height; }
+};
+
+/// The same for felzen to write.
 struct LabelView {
   std::int32_t* data = nullptr;
   int width = 0;
@@ -140,6 +150,13 @@ struct LabelView {
   Memory memory = Memory::host;
 
   constexpr std::int64_t pixels() const { return std::int64_t{width} * height; }
+  constexpr operator ConstLabelView() const { return {data, width, height, memory}; }
 };
+
+/// Throws `InvalidInput` for a view that describes no image, or one past the limits.
+void validate(const ImageView& image);
+void validate(const ConstLabelView& labels);
+/// Both, and that their sizes agree.
+void validate(const ImageView& image, const ConstLabelView& labels);
 
 }  // namespace felzen

@@ -46,6 +46,8 @@ struct Options {
 
   /// The value in force of one of the method's parameters.
   const Value& parameter(std::string_view name) const;
+  /// Whether this is FH without merging.
+  bool is_plain_fh() const;
   /// Throws `InvalidInput`, naming the option that is out of bounds.
   void validate() const;
   bool operator==(const Options&) const = default;

@@ -53,9 +53,9 @@ class RegionAnalyzer {
   ~RegionAnalyzer();
 
   /// Labels need not be consecutive. The image's masked pixels are left out.
-  RegionTable statistics(const ImageView& image, const LabelView& labels, Stream stream = {});
+  RegionTable statistics(const ImageView& image, const ConstLabelView& labels, Stream stream = {});
   /// Sorted by `a`, then `b`.
-  std::vector<Adjacency> adjacency(const LabelView& labels, Stream stream = {});
+  std::vector<Adjacency> adjacency(const ConstLabelView& labels, Stream stream = {});
 
  private:
   class Impl;

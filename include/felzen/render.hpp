@@ -34,7 +34,7 @@ class Renderer {
   ~Renderer();
 
   /// Waits for `stream`. Labels need not be consecutive.
-  void render(const ImageView& image, const LabelView& labels, Style style,
+  void render(const ImageView& image, const ConstLabelView& labels, Style style,
               const PictureView& picture, Stream stream = {});
 
  private:

@@ -6,8 +6,7 @@
 #include <memory>
 #include <numeric>
 
-#include "cuda/executor/executor.hpp"
-#include "cuda/stages/staging.hpp"
+#include <felzen/memory.hpp>
 
 namespace felzen::python {
 namespace {
@@ -164,12 +163,11 @@ nb::ndarray<nb::array_api> empty_on_gpu(const Shape& shape, bool labels, int ind
   const nb::dlpack::dtype type = labels ? nb::dtype<std::int32_t>() : nb::dtype<std::uint8_t>();
   const std::size_t bytes =
       std::reduce(shape.begin(), shape.end(), std::size_t{type.bits} / 8, std::multiplies());
-  Executor executor({Device::cuda(index), 1});
-  const Executor::Call call(executor, {});
-  auto buffer = std::make_unique<Buffer<std::uint8_t>>(Space::device);
-  std::uint8_t* const data = buffer->reserve(std::max<std::size_t>(bytes, 1));
-  const nb::capsule owner(buffer.release(), [](void* released) noexcept {
-    delete static_cast<Buffer<std::uint8_t>*>(released);
+  auto memory = std::make_unique<std::shared_ptr<void>>(
+      DeviceQueue(Device::cuda(index)).allocate(std::max<std::size_t>(bytes, 1)));
+  void* const data = memory->get();
+  const nb::capsule owner(memory.release(), [](void* released) noexcept {
+    delete static_cast<std::shared_ptr<void>*>(released);
   });
   return {data, shape.size(), shape.data(), owner, nullptr, type, nb::device::cuda::value, index};
 }

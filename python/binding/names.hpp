@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "host/methods/text.hpp"
+#include "host/base/text.hpp"
 
 namespace felzen::python {
 

@@ -122,7 +122,9 @@ nb::dict default_arguments() {
 }  // namespace
 
 void bind_options(nb::module_& module) {
-  nb::class_<Options>(module, "Options").def("__init__", make_options).def_ro("method", &Options::method);
+  nb::class_<Options>(module, "Options")
+      .def("__init__", make_options)
+      .def_ro("method", &Options::method);
   module.attr("defaults") = default_arguments();
   module.def("methods", describe_methods);
   module.def("takes", [](std::string_view method, std::string_view name) {

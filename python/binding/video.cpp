@@ -54,15 +54,13 @@ Frame Video::collect() {
 void Video::copy_out(const Frame& frame, const LabelArray& labels,
                      const std::optional<PictureArray>& picture, std::uintptr_t stream) {
   const std::scoped_lock lock(state().collecting);
-  Executor& copier = state().copier;
-  const Executor::Call call(copier, as_stream(stream));
+  DeviceQueue& copier = state().copier;
   check_output_size(labels.size(), frame.labels.pixels());
-  copier.copy(labels.data(), frame.labels.data, labels.size());
+  copier.copy(labels.data(), frame.labels.data, labels.nbytes(), as_stream(stream));
   if (picture) {
     check_output_size(picture->size(), frame.picture.data ? 3 * frame.labels.pixels() : 0);
-    copier.copy(picture->data(), frame.picture.data, picture->size());
+    copier.copy(picture->data(), frame.picture.data, picture->nbytes(), as_stream(stream));
   }
-  copier.wait();
 }
 
 }  // namespace felzen::python

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "cuda/executor/executor.hpp"
+#include <felzen/memory.hpp>
 #include "python/binding/arrays.hpp"
 #include "python/binding/process_owned.hpp"
 
@@ -31,10 +31,10 @@ class Video {
   struct State {
     State(const Options& options, const VideoOptions& video, const Placement& placement)
         : segmenter(options, video, placement),
-          copier({video.output == Memory::device ? segmenter.device() : Device::cpu(), 1}) {}
+          copier(video.output == Memory::device ? segmenter.device() : Device::cpu()) {}
 
     VideoSegmenter segmenter;
-    Executor copier;
+    DeviceQueue copier;
     std::mutex submitting;
     std::mutex collecting;
   };

@@ -7,10 +7,9 @@
 namespace felzen::python {
 namespace {
 
-// `LabelView` serves for output too, hence the cast. These labels are only read.
-LabelView input_labels(const PackedInts& labels) {
-  return {const_cast<std::int32_t*>(labels.data()), checked_length(labels.shape(1)),
-          checked_length(labels.shape(0)), memory_of(labels)};
+ConstLabelView input_labels(const PackedInts& labels) {
+  return {labels.data(), checked_length(labels.shape(1)), checked_length(labels.shape(0)),
+          memory_of(labels)};
 }
 
 // How many of the images keep the device busy for a fraction of a second, and at least one.

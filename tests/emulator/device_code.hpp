@@ -5,7 +5,7 @@
 #include <chrono>
 #include <functional>
 
-#include "cuda/portable/atomics.hpp"
+#include "cuda/core/atomics.hpp"
 
 // NOLINTBEGIN(bugprone-reserved-identifier): these are CUDA's names.
 #define __CUDA_ARCH_LIST__ 750

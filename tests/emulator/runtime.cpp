@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "cuda/executor/driver.hpp"
+#include "cuda/runtime/driver.hpp"
 
 namespace emulator {
 

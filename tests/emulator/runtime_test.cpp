@@ -4,7 +4,7 @@
 #include <felzen/segmenter.hpp>
 #include <felzen/video.hpp>
 
-#include "cuda/executor/launch.cuh"
+#include "cuda/runtime/launch.cuh"
 #include "tests/support/device.hpp"
 #include "tests/support/oracle.hpp"
 

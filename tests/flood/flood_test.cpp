@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "tests/flood/host_flood.hpp"
+#include "tests/support/flooding.hpp"
 #include "tests/support/oracle.hpp"
 
 namespace felzen::test {
@@ -17,7 +17,7 @@ TEST(HostExecutor, MatchesTheOracleOnMixedBatches) {
       images[i] = pictures[i].view();
     }
     const HostRun run{random.between(1, 3), {.grid_rounds = u32(random.between(0, 5))}};
-    const Flooded flooded = flood_on_host(images, options, run);
+    const Flooded flooded = flooded_on_host(images, options, run);
     for (std::size_t i = 0; i < images.size(); ++i)
       ASSERT_EQ(flooded.labels[i], oracle(images[i], options)) << "seed " << seed;
   }
@@ -28,7 +28,7 @@ TEST(HostExecutor, MatchesTheOracleOnGraphs) {
     Random random(seed);
     const Options options = random_options(random);
     const EdgeList graph = random_graph(random, 1500);
-    ASSERT_EQ(flood_on_host(graph, options, {random.between(1, 3)}).labels[0],
+    ASSERT_EQ(flooded_on_host(graph, options, {random.between(1, 3)}).labels[0],
               oracle(graph, options))
         << "seed " << seed;
   }
@@ -43,9 +43,9 @@ TEST(HostExecutor, TreesWaitTheirTurnWhenBucketsRunOut) {
     const Options options{.k = random.pick({1.f, 10.f, 100.f})};
     const HostRun run{.schedule = {.patience = kNone},
                       .buckets = std::size_t(random.between(2, 20))};
-    const Flooded flooded = flood_on_host({&image, 1}, options, run);
+    const Flooded flooded = flooded_on_host({&image, 1}, options, run);
     ASSERT_EQ(flooded.labels[0], oracle(image, options)) << "seed " << seed;
-    extra_rounds += flooded.rounds[0] > flood_on_host({&image, 1}, options).rounds[0];
+    extra_rounds += flooded.rounds[0] > flooded_on_host({&image, 1}, options).rounds[0];
   }
   EXPECT_GT(extra_rounds, 0);
 }
@@ -57,12 +57,12 @@ TEST(HostExecutor, CanHandOverAfterEveryRoundOfBothPasses) {
     const ImageView image = picture.view();
     const Options options{.sigma = random.pick({0.f, 0.8f}), .k = random.pick({3.f, 300.f})};
     const Labels expected = oracle(image, options);
-    const Flooded whole = flood_on_host({&image, 1}, options);
+    const Flooded whole = flooded_on_host({&image, 1}, options);
     for (int pass = 0; pass < 2; ++pass) {
       for (u32 round = 0; round < whole.rounds[pass]; ++round) {
         HostRun run;
         (pass == 0 ? run.schedule.main_round_limit : run.schedule.size_round_limit) = round;
-        const Flooded flooded = flood_on_host({&image, 1}, options, run);
+        const Flooded flooded = flooded_on_host({&image, 1}, options, run);
         ASSERT_TRUE(flooded.handed_over[pass]);
         ASSERT_EQ(flooded.labels[0], expected) << "seed " << seed << ", round " << round;
       }
@@ -76,11 +76,11 @@ TEST(HostExecutor, HandsOverTheWorstCaseChain) {
   const Labels expected = oracle(chain, options);
   ASSERT_EQ(segment_count(expected), 250);
 
-  const Flooded unbounded = flood_on_host(chain, options, {.schedule = {.patience = 1000}});
+  const Flooded unbounded = flooded_on_host(chain, options, {.schedule = {.patience = 1000}});
   EXPECT_GE(unbounded.rounds[0], 250);
   EXPECT_EQ(unbounded.labels[0], expected);
 
-  const Flooded bounded = flood_on_host(chain, options);
+  const Flooded bounded = flooded_on_host(chain, options);
   EXPECT_TRUE(bounded.handed_over[0]);
   EXPECT_EQ(bounded.rounds[0], flood::Schedule{}.patience);
   EXPECT_EQ(bounded.labels[0], expected);

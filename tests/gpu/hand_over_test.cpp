@@ -1,6 +1,6 @@
 // Forces the GPU's hybrid finish after each round in turn.
-#include "cuda/engine/gpu_engine.hpp"
-#include "cuda/stages/staging.hpp"
+#include "cuda/fh/gpu_engine.hpp"
+#include "cuda/image/staging.hpp"
 #include "tests/support/device.hpp"
 #include "tests/support/oracle.hpp"
 

@@ -6,7 +6,7 @@
 
 #include <felzen/video.hpp>
 
-#include "cuda/executor/driver.hpp"
+#include "cuda/runtime/driver.hpp"
 #include "tests/support/device.hpp"
 #include "tests/support/oracle.hpp"
 

@@ -3,7 +3,7 @@
 
 #include <felzen/segmenter.hpp>
 
-#include "host/methods/ers/prefilter.hpp"
+#include "cuda/methods/ers/prefilter.hpp"
 #include "host/methods/ers/superpixels.hpp"
 #include "host/methods/ers/tiled_greedy.hpp"
 #include "tests/support/packed.hpp"

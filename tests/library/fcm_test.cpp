@@ -2,8 +2,8 @@
 
 #include <felzen/segmenter.hpp>
 
-#include "host/methods/fcm/centres.hpp"
-#include "host/methods/fcm/level_filter.hpp"
+#include "cuda/methods/fcm/centres.hpp"
+#include "cuda/methods/fcm/level_filter.hpp"
 #include "tests/support/packed.hpp"
 #include "tests/support/partitions.hpp"
 

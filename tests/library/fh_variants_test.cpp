@@ -3,7 +3,7 @@
 
 #include <felzen/segmenter.hpp>
 
-#include "host/methods/fh_knn/neighbours.hpp"
+#include "cuda/methods/knn/neighbours.hpp"
 #include "tests/support/device.hpp"
 #include "tests/support/partitions.hpp"
 

@@ -4,10 +4,10 @@
 
 #include <felzen/segmenter.hpp>
 
-#include "host/methods/ants/multilevel.hpp"
-#include "host/methods/features/describer.hpp"
-#include "host/methods/ncut/spectral_cut.hpp"
-#include "host/methods/ncut/spectrum.hpp"
+#include "cuda/regions/describer.hpp"
+#include "host/graph/ants/multilevel.hpp"
+#include "host/graph/ncut/spectral_cut.hpp"
+#include "host/graph/ncut/spectrum.hpp"
 #include "tests/support/device.hpp"
 #include "tests/support/partitions.hpp"
 

@@ -1,9 +1,9 @@
 // Components, numbering, the region graph and packed colours.
 #include <cmath>
 
-#include "cuda/portable/colour.hpp"
-#include "cuda/stages/components.hpp"
-#include "cuda/stages/region_graph.hpp"
+#include "cuda/core/colour.hpp"
+#include "cuda/primitives/components.hpp"
+#include "cuda/regions/region_graph.hpp"
 #include "tests/support/device.hpp"
 #include "tests/support/partitions.hpp"
 

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <thread>
 
-#include "host/reference/growing_buffer.hpp"
+#include "host/fh/growing_buffer.hpp"
 #include "tests/support/device.hpp"
 #include "tests/support/oracle.hpp"
 

@@ -4,8 +4,8 @@
 #include <felzen/segmenter.hpp>
 #include <felzen/video.hpp>
 
-#include "host/methods/merging/distance.hpp"
-#include "host/methods/merging/similarity.hpp"
+#include "host/graph/merging/distance.hpp"
+#include "host/graph/merging/similarity.hpp"
 #include "tests/support/packed.hpp"
 #include "tests/support/partitions.hpp"
 

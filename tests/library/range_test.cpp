@@ -32,7 +32,7 @@ ValueRange sorted_percentiles(const ImageView& image) {
   std::vector<double> samples;
   for (int p = 0; p < image.pixels(); ++p)
     for (int c = 0; c < image.colour_channels(); ++c)
-      if (!oracle_masked(image, p % image.width, p / image.width))
+      if (!reference::is_masked(image, p % image.width, p / image.width))
         samples.push_back(sample_at(image, p % image.width, p / image.width, c));
   if (samples.empty()) return ValueRange::between(0, 0);
   std::ranges::sort(samples);

@@ -2,7 +2,7 @@
 
 #include <felzen/segmenter.hpp>
 
-#include "host/methods/slic/fragments.hpp"
+#include "cuda/methods/slic/fragments.hpp"
 #include "tests/support/device.hpp"
 #include "tests/support/partitions.hpp"
 

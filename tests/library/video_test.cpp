@@ -5,8 +5,8 @@
 
 #include <felzen/video.hpp>
 
-#include "cuda/stages/frame_input.hpp"
-#include "cuda/stages/tracker.hpp"
+#include "cuda/image/frame_input.hpp"
+#include "cuda/regions/tracker.hpp"
 #include "tests/support/device.hpp"
 #include "tests/support/oracle.hpp"
 

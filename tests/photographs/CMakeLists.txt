@@ -5,7 +5,7 @@ target_compile_definitions(felzen_expected_labels PRIVATE FELZEN_DATA_DIR="${FEL
 target_link_libraries(felzen_expected_labels PUBLIC felzen_io OpenSSL::Crypto GTest::gtest_main)
 
 add_executable(felzen_photograph_tests expected_labels_test.cpp)
-target_link_libraries(felzen_photograph_tests felzen_expected_labels felzen_host_flood)
+target_link_libraries(felzen_photograph_tests felzen_expected_labels felzen_host_flood felzen_test_support felzen)
 gtest_discover_tests(felzen_photograph_tests DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 1800)
 
 add_executable(felzen_emulated_photograph_tests emulated_test.cpp)
@@ -17,7 +17,7 @@ if(FELZEN_OPENCV_XIMGPROC)
   target_compile_definitions(felzen_opencv_tests
     PRIVATE FELZEN_SAMPLE="${PROJECT_SOURCE_DIR}/docs/sample.jpg")
   target_include_directories(felzen_opencv_tests SYSTEM PRIVATE ${FELZEN_OPENCV_INCLUDE_DIR})
-  target_link_libraries(felzen_opencv_tests felzen felzen_test_support GTest::gtest_main
+  target_link_libraries(felzen_opencv_tests felzen_test_support felzen GTest::gtest_main
     ${FELZEN_OPENCV_CORE} ${FELZEN_OPENCV_IMGCODECS} ${FELZEN_OPENCV_XIMGPROC})
   gtest_discover_tests(felzen_opencv_tests DISCOVERY_TIMEOUT 60)
 endif()

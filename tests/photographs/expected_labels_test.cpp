@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "tests/flood/host_flood.hpp"
+#include "tests/support/flooding.hpp"
 
 namespace felzen::test {
 namespace {
@@ -25,7 +25,7 @@ TEST(ExpectedLabels, OnTheGpu) {
 
 TEST(ExpectedLabels, OnTheHostExecutor) {
   check_expected_labels(data_folder(), [](const ImageView& image, const Options& options) {
-    const Flooded flooded = flood_on_host({&image, 1}, options);
+    const Flooded flooded = flooded_on_host({&image, 1}, options);
     EXPECT_FALSE(flooded.handed_over[0] || flooded.handed_over[1]);
     return flooded.labels[0];
   });

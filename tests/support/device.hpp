@@ -11,8 +11,8 @@
 
 #include <felzen/error.hpp>
 
-#include "cuda/executor/executor.hpp"
-#include "cuda/portable/config.hpp"
+#include "cuda/runtime/executor.hpp"
+#include "host/base/numbers.hpp"
 
 namespace felzen::test {
 

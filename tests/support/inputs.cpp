@@ -5,16 +5,6 @@
 
 namespace felzen::test {
 
-double sample_at(const ImageView& image, int x, int y, int channel) {
-  const Strides strides = image.actual_strides();
-  const char* const address = static_cast<const char*>(image.data) + y * strides.row +
-                              x * strides.pixel + channel * strides.channel;
-  return visit_sample_type(image.type, [&](auto value) {
-    std::memcpy(&value, address, sizeof value);
-    return double(value);
-  });
-}
-
 Picture photograph(int width, int height, unsigned seed, int channels) {
   Random random(seed);
   Picture picture = paint(width, height, channels, [](int x, int y, int) { return (x + y) / 8; });

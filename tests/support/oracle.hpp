@@ -1,13 +1,12 @@
-// The definition of the result, written as plainly as possible. It shares no code with the product.
+// The right labels, from the plain reference.
 #pragma once
 
 #include "tests/support/inputs.hpp"
 
 namespace felzen::test {
 
-/// The edges in the order of their ids, between pixels that are not masked.
-EdgeList oracle_edges(const ImageView& image, const Options& options);
-bool oracle_masked(const ImageView& image, int x, int y);
+/// The range that the library should find, found plainly.
+ValueRange range_of(const ImageView& image);
 
 Labels oracle(const EdgeList& graph, const Options& options);
 Labels oracle(const ImageView& image, const Options& options);

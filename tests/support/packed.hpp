@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host/methods/shared/pixel_reader.hpp"
+#include "cuda/image/pixel_reader.hpp"
 #include "tests/support/device.hpp"
 #include "tests/support/inputs.hpp"
 

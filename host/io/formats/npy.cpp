@@ -176,7 +176,7 @@ Decoded decode_npy(const FileReader& file, const Request& request) {
   return {image};
 }
 
-std::string encode_label_npy_header(LabelView labels) {
+std::string encode_label_npy_header(ConstLabelView labels) {
   // Version 1.0, padded so that the data starts at byte 128.
   constexpr char kLength = 118;
   return std::string(kNpyMagic) + std::string{1, 0, kLength, 0} +

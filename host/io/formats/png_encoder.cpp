@@ -55,7 +55,7 @@ bool to_big_endian_16(const std::int32_t* labels, int count, std::uint16_t* row)
 
 }  // namespace
 
-std::string encode_label_png(LabelView labels) {
+std::string encode_label_png(ConstLabelView labels) {
   // The zero before each row's samples supplies its filter byte: no filter.
   const std::size_t stride = std::size_t{1} + labels.width;
   std::vector<std::uint16_t> two_rows(2 * stride);

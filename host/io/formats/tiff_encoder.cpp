@@ -7,7 +7,7 @@
 
 namespace felzen::io {
 
-std::string encode_label_tiff(LabelView labels, const GeoTags* georeferencing) {
+std::string encode_label_tiff(ConstLabelView labels, const GeoTags* georeferencing) {
   // Below this, even labels that do not compress stay within 32-bit offsets.
   constexpr std::int64_t kBigTiffPixels = 900'000'000;
   constexpr int kStripPixels = 64 << 10;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "cuda/portable/config.hpp"
+#include "host/base/numbers.hpp"
 #include "host/io/file_error.hpp"
 #include "host/io/read_image.hpp"
 #include "host/jobs/batch/fingerprint.hpp"

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "host/api/recycler.hpp"
+#include "host/base/recycler.hpp"
 #include "host/jobs/batch/delivery.hpp"
 #include "host/jobs/batch/progress.hpp"
 #include "host/jobs/batch/workers.hpp"

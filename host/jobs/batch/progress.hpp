@@ -3,7 +3,7 @@
 #include <atomic>
 #include <string>
 
-#include "cuda/executor/stopwatch.hpp"
+#include "host/base/stopwatch.hpp"
 #include "host/jobs/batch/batch.hpp"
 #include "host/jobs/pipeline/latencies.hpp"
 #include "host/jobs/pipeline/status_line.hpp"

@@ -25,7 +25,7 @@ std::vector<Placement> worker_placements(const Placement& wanted, long files) {
 }  // namespace
 
 Workers::Worker::Worker(const Options& options, const Placement& placement)
-    : segmenter(options, placement), streams(placement) {}
+    : segmenter(options, placement), queue(placement.device) {}
 
 Workers::Workers(const Settings& settings, const Placement& wanted, long files)
     : settings_(settings), cpu_for_oversized_(wanted.device.kind == Device::Kind::automatic) {
@@ -45,7 +45,7 @@ std::vector<Result> Workers::segment(std::span<const ImageView> images,
     idle_.pop(taken);
     const auto give_back = [&](Worker* worker) { idle_.push(worker); };
     const std::unique_ptr<Worker, decltype(give_back)> worker(taken, give_back);
-    std::vector<Result> results = run(worker->segmenter, worker->streams.own_stream());
+    std::vector<Result> results = run(worker->segmenter, worker->queue.stream());
     ++worker->launches;
     worker->images += std::ssize(images);
     return results;

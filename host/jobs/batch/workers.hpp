@@ -8,7 +8,7 @@
 
 #include <felzen/segmenter.hpp>
 
-#include "cuda/executor/executor.hpp"
+#include <felzen/memory.hpp>
 #include "host/jobs/json.hpp"
 #include "host/jobs/settings.hpp"
 
@@ -32,7 +32,7 @@ class Workers {
     Worker(const Options& options, const Placement& placement);
 
     Segmenter segmenter;
-    Executor streams;
+    DeviceQueue queue;
     long launches = 0;
     long images = 0;
   };

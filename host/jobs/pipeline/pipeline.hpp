@@ -9,7 +9,7 @@
 #include <future>
 #include <memory>
 
-#include "cuda/executor/thread_pool.hpp"
+#include "host/base/thread_pool.hpp"
 
 namespace felzen::jobs {
 

@@ -3,7 +3,7 @@
 #include <mutex>
 #include <string>
 
-#include "cuda/executor/stopwatch.hpp"
+#include "host/base/stopwatch.hpp"
 
 namespace felzen::jobs {
 

@@ -6,8 +6,8 @@
 #include <condition_variable>
 #include <mutex>
 
-#include "cuda/executor/buffer.hpp"
-#include "host/api/recycler.hpp"
+#include <felzen/memory.hpp>
+#include "host/base/recycler.hpp"
 #include "host/io/file_error.hpp"
 #include "host/jobs/pipeline/interrupt.hpp"
 #include "host/jobs/pipeline/latencies.hpp"

@@ -1,6 +1,7 @@
 #include <felzen/limits.hpp>
 
-#include "host/methods/ers/prefilter.hpp"
+#include "cuda/methods/ers/prefilter.hpp"
+#include "cuda/methods/per_image.hpp"
 #include "host/methods/ers/superpixels.hpp"
 
 namespace felzen {

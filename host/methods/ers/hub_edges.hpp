@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "host/methods/ers/graph.hpp"
+#include "cuda/methods/ers/graph.hpp"
 
 namespace felzen::ers {
 

@@ -4,7 +4,7 @@
 #include <functional>
 #include <utility>
 
-#include "cuda/stages/radix_sort.hpp"
+#include "host/base/radix_sort.hpp"
 
 namespace felzen::ers {
 namespace {

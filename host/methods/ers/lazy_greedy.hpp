@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
-#include "host/methods/ers/graph.hpp"
+#include "cuda/core/tile.hpp"
+#include "cuda/methods/ers/graph.hpp"
 #include "host/methods/ers/hub_edges.hpp"
-#include "host/reference/tile.hpp"
 
 namespace felzen::ers {
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "cuda/stages/renumbering.hpp"
-#include "host/methods/ers/cut.hpp"
-#include "host/methods/ers/graph_builder.hpp"
-#include "host/methods/ers/parallel_greedy.hpp"
+#include "cuda/methods/ers/cut.hpp"
+#include "cuda/methods/ers/graph_builder.hpp"
+#include "cuda/methods/ers/parallel_greedy.hpp"
+#include "cuda/primitives/renumbering.hpp"
 
 namespace felzen::ers {
 

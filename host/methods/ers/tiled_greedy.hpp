@@ -1,8 +1,8 @@
 // The greedy choices on the CPU, by tiles that stay in cache.
 #pragma once
 
-#include "cuda/executor/thread_pool.hpp"
-#include "host/methods/ers/graph.hpp"
+#include "cuda/methods/ers/graph.hpp"
+#include "host/base/thread_pool.hpp"
 
 namespace felzen::ers {
 

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+
+#include "host/base/numbers.hpp"
+
+namespace felzen {
+
+/// Packed labels or classes in an executor's memory. Negative ones are masked.
+struct LabelMap {
+  const i32* labels;
+  int width;
+  int height;
+
+  FELZEN_HD u32 pixels() const { return u32(width) * u32(height); }
+  FELZEN_HD const i32* row(int y) const { return labels + std::size_t(y) * width; }
+};
+
+/// Where numbered labels and their count go, in an executor's memory.
+struct LabelTarget {
+  i32* labels;
+  i32* count;
+  i32 start_label = 0;
+};
+
+}  // namespace felzen

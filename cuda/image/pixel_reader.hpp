@@ -1,0 +1,74 @@
+#pragma once
+
+#include <felzen/options.hpp>
+
+#include "cuda/core/colour.hpp"
+#include "cuda/image/gaussian.hpp"
+#include "host/base/text.hpp"
+#include "host/blur/row_blur.hpp"
+
+namespace felzen {
+
+/// One image of a job.
+struct MethodImage {
+  Source shape;              ///< For the host to look at. An automatic range is not set in it.
+  const Source* calibrated;  ///< In the executor's memory.
+};
+
+inline void require_grey_or_rgb(const MethodImage& image, const Options& options) {
+  if (image.shape.colours != 1 && image.shape.colours != 3)
+    throw InvalidInput("the method " + options.method + " takes grey or RGB images, not " +
+                       to_text(image.shape.colours) + " colour channels; fh takes any number");
+}
+
+/// Packed pixels in an executor's memory.
+template <class Pixel>
+struct PixelMap {
+  const Pixel* data;
+  int width;
+  int height;
+
+  FELZEN_HD u32 pixels() const { return u32(width) * u32(height); }
+  FELZEN_HD const Pixel* row(int y) const { return data + std::size_t(y) * width; }
+};
+
+/// Levels in 0..255 units, one packed plane per channel, and NaN where they are masked.
+struct Planes {
+  const float* levels;
+  int width;
+  int height;
+  int colours;
+
+  FELZEN_HD u32 pixels() const { return u32(width) * u32(height); }
+  FELZEN_HD const float* plane(int channel) const {
+    return levels + std::size_t(channel) * pixels();
+  }
+};
+
+/// Reads an image of any type and layout, blurred by `Options::sigma` exactly as FH blurs it.
+/// Each result is in the executor's memory until the next call of its kind. Nothing waits.
+class PixelReader {
+ public:
+  explicit PixelReader(Executor& executor);
+
+  Planes planes(const MethodImage& image, const Options& options);
+  /// These two clip to 0..255, take grey as R = G = B, refuse other channel counts, and
+  /// overwrite the planes.
+  PixelMap<Rgb> rgb(const MethodImage& image, const Options& options);
+  PixelMap<Lab> lab(const MethodImage& image, const Options& options);
+
+ private:
+  template <class Pixel>
+  PixelMap<Pixel> pack(const MethodImage& image, const Options& options, Buffer<Pixel>& buffer);
+  void blur_on_cpu(const Source& source, const Blur& blur, float* levels);
+
+  Executor& executor_;
+  Gaussian gaussian_;
+  RowBlur rows_;
+  Buffer<float> scratch_;
+  Buffer<float> levels_;
+  Buffer<Rgb> rgb_;
+  Buffer<Lab> lab_;
+};
+
+}  // namespace felzen

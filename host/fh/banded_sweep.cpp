@@ -1,0 +1,185 @@
+#include "host/fh/banded_sweep.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "host/base/radix_sort.hpp"
+#include "host/base/vectorised.hpp"
+#include "host/fh/node_roots.hpp"
+
+namespace felzen {
+namespace {
+
+constexpr std::size_t kChunk = 16384;  // Places within one fit 16 bits.
+constexpr std::size_t kLookAhead = 32;
+// Later bands are thinned out against an older forest, and so leave more to visit.
+constexpr std::size_t kMostBandsAtOnce = 4;
+constexpr std::size_t kEdgesWorthThreads = 250'000;
+// With more, the nodes' parents miss the cache too, and are worth fetching ahead.
+constexpr std::size_t kEdgesBeyondCache = 2'000'000;
+
+// Only the size pass depends on the order of equal weights.
+void order_ties(std::span<Edge> edges, Edge* spare) {
+  for (std::size_t begin = 0, end = 1; begin < edges.size(); begin = end++) {
+    while (end < edges.size() && key_bits(edges[end].key) == key_bits(edges[begin].key)) ++end;
+    if (end - begin == 1) continue;
+    const std::span<Edge> run = edges.subspan(begin, end - begin);
+    const auto sorted = radix_sort(run, spare, [](const Edge& edge) { return key_id(edge.key); });
+    if (sorted.data() != run.data()) std::ranges::copy(sorted, run.begin());
+  }
+}
+
+void prefetch_ends(Forest forest, const Edge& edge) {
+  __builtin_prefetch(forest.nodes + edge.a);
+  __builtin_prefetch(forest.nodes + edge.b);
+}
+
+}  // namespace
+
+FELZEN_VECTORISED void BandedSweep::group_chunk(std::size_t chunk, Edge* spare) {
+  Edge* const edges = edges_.data() + chunk * kChunk;
+  const std::size_t count = std::min(kChunk, edges_.size() - chunk * kChunk);
+  u8 band_of[kChunk];
+  bands_.classify({edges, count}, band_of);
+  u32 place[Bands::kMost] = {};
+  for (std::size_t i = 0; i < count; ++i) ++place[band_of[i]];
+  u16 start = 0;
+  for (std::size_t band = 0; band < bands_.count(); ++band) {
+    slices_[chunk * bands_.count() + band] = {start, u16(place[band]), 0};
+    start += u16(std::exchange(place[band], start));
+  }
+  for (std::size_t i = 0; i < count; ++i) spare[place[band_of[i]]++] = edges[i];
+  std::copy_n(spare, count, edges);
+}
+
+void BandedSweep::prepare(std::span<Edge> edges, std::size_t most_edges, ThreadPool& pool) {
+  edges_ = edges;
+  chunks_ = divide_up(edges.size(), kChunk);
+  bands_.choose(edges);
+  bands_at_once_ = edges.size() < kEdgesWorthThreads
+                       ? 1
+                       : std::bit_floor(std::min<std::size_t>(pool.threads(), kMostBandsAtOnce));
+  slices_.reserve(divide_up(most_edges, kChunk) * Bands::kMost);
+  band_.expect_at_most(most_edges + kMostBandsAtOnce * kLookAhead);
+  spare_.expect_at_most(most_edges + kMostBandsAtOnce * kLookAhead);
+  chunk_spares_.resize(std::max<std::size_t>(chunk_spares_.size(), pool.threads()));
+  for (int worker = 0; worker < pool.threads(); ++worker)
+    chunk_spares_[worker].reserve(std::min(most_edges, kChunk));
+  pool.run(chunks_, [&](std::size_t chunk, int worker) {
+    group_chunk(chunk, chunk_spares_[worker].data());
+  });
+}
+
+template <class Rule>
+std::span<const Edge> BandedSweep::picked(std::size_t chunk, std::size_t band) const {
+  const Slice slice = slices_[chunk * bands_.count() + band];
+  return edges_.subspan(chunk * kChunk + slice.start,
+                        Rule::kFreezes ? slice.size : slice.for_size_pass);
+}
+
+// The band's edges that may still join something, sorted, at `place` in one of the two buffers. No
+// edge that is yet to be visited is lighter than `lightest`.
+template <class Rule>
+FELZEN_VECTORISED std::span<Edge> BandedSweep::open(std::size_t band, float lightest, Forest forest,
+                                                    Rule rule, std::size_t place) {
+  // Copying first turns the slices into one run, in which prefetching can look ahead.
+  Edge* const edges = band_.data() + place;
+  Edge* const spare = spare_.data() + place;
+  Edge* end = edges;
+  for (std::size_t chunk = 0; chunk < chunks_; ++chunk)
+    end = std::ranges::copy(picked<Rule>(chunk, band), end).out;
+  std::fill_n(end, kLookAhead, Edge{});
+  const bool beyond_cache = edges_.size() > kEdgesBeyondCache;
+  std::size_t kept = 0;
+  for (const Edge* next = edges; next != end; ++next) {
+    prefetch_ends(forest, next[kLookAhead]);
+    if (beyond_cache) {
+      const Edge& sooner = next[kLookAhead / 2];
+      prefetch_ends(forest, {forest.parent<true>(sooner.a), forest.parent<true>(sooner.b), 0});
+    }
+    const Edge edge{forest.find<true>(next->a), forest.find<true>(next->b), next->key};
+    // A refusal now need not be one at the edge's turn, unless it holds for the lightest.
+    const bool possible = rule.joins(forest.nodes[edge.a], forest.nodes[edge.b], lightest);
+    edges[kept] = edge;
+    kept += (edge.a != edge.b) & possible;
+  }
+  const std::span<Edge> sorted = radix_sort(std::span(edges, kept), spare,
+                                            [](const Edge& edge) { return key_bits(edge.key); });
+  if (!Rule::kFreezes) order_ties(sorted, sorted.data() == edges ? spare : edges);
+  std::fill_n(sorted.data() + kept, kLookAhead, Edge{});
+  return sorted;
+}
+
+// Returns the weight bits of the heaviest edge that could have joined anything, or 0.
+template <class Rule>
+u32 BandedSweep::sweep_bands(std::size_t first, Forest forest, Rule rule, ThreadPool& pool) {
+  std::size_t places[kMostBandsAtOnce + 1] = {};
+  for (std::size_t i = 0; i < bands_at_once_; ++i) {
+    places[i + 1] = places[i] + kLookAhead;
+    for (std::size_t chunk = 0; chunk < chunks_; ++chunk)
+      places[i + 1] += picked<Rule>(chunk, first + i).size();
+  }
+  most_gathered_ = std::max(most_gathered_, places[bands_at_once_]);
+  band_.grow_to(places[bands_at_once_]);
+  spare_.grow_to(places[bands_at_once_]);
+  std::span<Edge> sorted[kMostBandsAtOnce];
+  pool.run(bands_at_once_, [&](std::size_t i, int /*worker*/) {
+    sorted[i] = open(first + i, bands_.lightest(first), forest, rule, places[i]);
+  });
+  u32 heaviest = 0;
+  for (const std::span<Edge> band : sorted) {
+    for (const Edge& edge : band) {
+      prefetch_ends(forest, (&edge)[kLookAhead]);
+      forest.visit(rule, edge.a, edge.b, key_bits(edge.key));
+    }
+    if (!band.empty()) heaviest = key_bits(band.back().key);
+  }
+  return heaviest;
+}
+
+FELZEN_VECTORISED void BandedSweep::main_pass(std::span<Node> nodes, MainRule rule,
+                                              ThreadPool& pool) {
+  // No component admits more than this, which at a small k ends the pass early.
+  u32 heaviest = 0;
+  for (const Node& node : nodes) heaviest = std::max(heaviest, node.internal);
+  for (std::size_t band = 0; band < bands_.count(); band += bands_at_once_) {
+    if (bands_.lightest(band) > rule.threshold(heaviest, 1)) return;
+    heaviest = std::max(heaviest, sweep_bands(band, Forest{nodes.data()}, rule, pool));
+  }
+}
+
+// Few edges touch a small component. They are picked out in the order in which the tiles made
+// them, which keeps their nodes in cache, and by swapping, which keeps the rest for other scales.
+FELZEN_VECTORISED void BandedSweep::pick_for_size_pass(std::size_t chunk,
+                                                       std::span<const Node> nodes) {
+  for (Slice& slice : std::span(&slices_[chunk * bands_.count()], bands_.count())) {
+    Edge* const edges = edges_.data() + chunk * kChunk + slice.start;
+    u32 picked = 0;
+    for (u32 i = 0; i < slice.size; ++i) {
+      if (nodes[edges[i].a].internal == nodes[edges[i].b].internal) continue;
+      if (picked != i) std::swap(edges[picked], edges[i]);
+      ++picked;
+    }
+    slice.for_size_pass = u16(picked);
+  }
+}
+
+FELZEN_VECTORISED void BandedSweep::size_pass(std::span<Node> nodes, SizeRule rule,
+                                              ThreadPool& pool) {
+  if (rule.min_size <= 1) return;
+  // Internal differences are no longer needed. Each node's now names its root, if that is small.
+  const Forest forest{nodes.data()};
+  name_roots(nodes, pool,
+             [=](u32 root) { return select(rule.seeks({nodes[root].link}), root, kNone); });
+  pool.run(chunks_, [&](std::size_t chunk, int /*worker*/) { pick_for_size_pass(chunk, nodes); });
+  for (std::size_t band = 0; band < bands_.count(); band += bands_at_once_)
+    sweep_bands(band, forest, rule, pool);
+}
+
+std::size_t BandedSweep::bytes() const {
+  std::size_t total = slices_.bytes() + 2 * most_gathered_ * sizeof(Edge);
+  for (const Buffer<Edge>& spare : chunk_spares_) total += spare.bytes();
+  return total;
+}
+
+}  // namespace felzen

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "cuda/image/staging.hpp"
+#include "cuda/methods/method.hpp"
+#include "cuda/primitives/renumbering.hpp"
+#include "cuda/regions/measurer.hpp"
+#include "host/methods/merge_settings.hpp"
+
+namespace felzen::merging {
+
+/// Runs any method, and merges its segments. Pixels are summed and painted on the executor's
+/// device; the rules run on the host, over the region graph.
+class MergeStep {
+ public:
+  explicit MergeStep(Executor& executor);
+
+  /// `images` are the job's, for their markers. Waits.
+  void run(Method& method, const ImageJob& job, std::span<const ImageView> images,
+           const Options& options);
+
+ private:
+  void merge(const MethodImage& image, const ImageView& view, const Settings& settings,
+             const LabelTarget& target);
+  std::vector<i32> groups_of(const RegionGraph& graph, const MethodImage& image,
+                             const ImageView& view, const Settings& settings);
+  std::vector<Marker> marked_regions(const ImageView& view);
+
+  Executor& executor_;
+  PixelReader reader_;
+  Measurer measurer_;
+  Renumberer renumberer_;
+  ImageStaging marker_staging_;
+  Buffer<i32> groups_;
+};
+
+}  // namespace felzen::merging

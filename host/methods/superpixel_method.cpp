@@ -1,0 +1,29 @@
+#include "host/methods/superpixel_method.hpp"
+
+namespace felzen::features {
+
+void SuperpixelMethod::segment(const MethodImage& image, const Options& options,
+                               const LabelTarget& target) {
+  const PixelMap<Lab> lab = reader_.lab(image, options);
+  const bool masked = image.shape.may_be_masked();
+  superpixels_.run(lab, masked, {options.parameter("segments").number},
+                   {target.labels, target.count});
+  const auto regions = u32(executor_.fetch(target.count));
+  if (regions == 0) return;
+  const LabelMap map{target.labels, lab.width, lab.height};
+  const FeatureGraph graph = describer_.describe(lab, gabor_.run(lab, masked), map, regions);
+  const Executor::Stage stage(executor_, "partition");
+  const Partition parts =
+      partition(graph, options, KeyedRandom(u64(options.parameter("seed").number)));
+  renumberer_.number_groups(map, executor_.send(parts_, parts.part_of), regions, target);
+}
+
+std::vector<ParameterInfo> with_superpixel_parameters(std::vector<ParameterInfo> own) {
+  own.push_back({"segments", "About how many superpixels to start from", slic::Settings{}.segments,
+                 1, 20000, true});
+  own.push_back({"seed", "Sets the random choices; one seed always gives the same labels", 0, 0,
+                 kNone, true});
+  return own;
+}
+
+}  // namespace felzen::features
