@@ -1,6 +1,8 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 
+#include <felzen/error.hpp>
+
 #include "host/jobs/segment_file.hpp"
 #include "tools/cli/arguments.hpp"
 
