@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(felzen VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Exact Felzenszwalb-Huttenlocher segmentation on GPU and CPU")
 

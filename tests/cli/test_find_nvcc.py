@@ -36,7 +36,15 @@ def test_the_first_toolkit_that_suits_the_driver_and_the_compiler(tmp_path):
     unsuitable = [nvcc(tmp_path, "11.5"), nvcc(tmp_path, "13.0"), nvcc(tmp_path, "12.0", False)]
     suitable = nvcc(tmp_path, "12.6")
     done = run([ROOT / "tools/find-nvcc"], driver(tmp_path, "12.2"), *unsuitable, suitable)
-    assert (done.returncode, done.stdout) == (0, f"{suitable}\n")
+    assert (done.returncode, done.stdout.split()[0]) == (0, str(suitable))
+
+
+def test_nvcc_gets_an_older_gcc_where_it_refuses_the_default(tmp_path):
+    newest, older = script(tmp_path / "new/g++", ""), script(tmp_path / "old/g++-14", "")
+    text = f'[ "$1" = --version ] && echo "release 13.0, V" || [ "$3" = "{older}" ]'
+    choosy = script(tmp_path / "nvcc", text)
+    done = run([ROOT / "tools/find-nvcc"], newest, older, CUDACXX=str(choosy), CUDAHOSTCXX="")
+    assert (done.returncode, done.stdout) == (0, f"{choosy}\n{older}\n")
 
 
 @pytest.mark.parametrize(("supported", "fetched"), [("12.0", "12.4"), ("12.10", "12.10")])

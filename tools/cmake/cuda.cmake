@@ -1,16 +1,22 @@
 # Sets FELZEN_CUDA and, where that is on, enables the language with one toolkit.
 
-if(NOT CMAKE_CUDA_COMPILER AND (NOT DEFINED FELZEN_CUDA OR FELZEN_CUDA))
-  execute_process(
-    COMMAND ${CMAKE_COMMAND} -E env CXX=${CMAKE_CXX_COMPILER} bash ${PROJECT_SOURCE_DIR}/tools/find-nvcc
-    OUTPUT_VARIABLE found RESULT_VARIABLE status OUTPUT_STRIP_TRAILING_WHITESPACE)
-  if(status EQUAL 0)
-    set(CMAKE_CUDA_COMPILER ${found} CACHE FILEPATH "CUDA compiler")
+if(NOT (CMAKE_CUDA_COMPILER AND CMAKE_CUDA_HOST_COMPILER) AND (NOT DEFINED FELZEN_CUDA OR FELZEN_CUDA))
+  set(given CXX=${CMAKE_CXX_COMPILER})
+  if(CMAKE_CUDA_COMPILER)
+    list(APPEND given CUDACXX=${CMAKE_CUDA_COMPILER})
+  elseif(CMAKE_CUDA_HOST_COMPILER)
+    list(APPEND given CUDAHOSTCXX=${CMAKE_CUDA_HOST_COMPILER})
+  endif()
+  execute_process(COMMAND ${CMAKE_COMMAND} -E env ${given} bash ${PROJECT_SOURCE_DIR}/tools/find-nvcc
+                  OUTPUT_VARIABLE found RESULT_VARIABLE status)
+  if(found MATCHES "^(.+)\n(.+)\n$")
+    set(CMAKE_CUDA_COMPILER ${CMAKE_MATCH_1} CACHE FILEPATH "CUDA compiler")
+    set(CMAKE_CUDA_HOST_COMPILER ${CMAKE_MATCH_2} CACHE FILEPATH "The GCC that nvcc calls")
   elseif(FELZEN_CUDA OR status EQUAL 2)
     # An error, since pip shows no warnings.
     message(FATAL_ERROR
       "felzen found no CUDA toolkit, 12.0 or later, that suits this machine's NVIDIA driver and "
-      "${CMAKE_CXX_COMPILER}. Name one in CUDACXX, or let tools/run fetch one. To build for the CPU "
+      "one of its GCCs. Name one in CUDACXX, or let tools/run fetch one. To build for the CPU "
       "alone, pass -DFELZEN_CUDA=OFF (for pip, set CMAKE_ARGS to that).")
   endif()
 endif()
@@ -24,9 +30,6 @@ if(NOT FELZEN_CUDA)
   return()
 endif()
 
-if(NOT CMAKE_CUDA_HOST_COMPILER AND NOT DEFINED ENV{CUDAHOSTCXX})
-  set(CMAKE_CUDA_HOST_COMPILER ${CMAKE_CXX_COMPILER})
-endif()
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
   # Machine code for each family that the toolkit knows. PTX serves any other GPU, such as a Jetson.
   set(architectures 75 80-real 90)
@@ -43,6 +46,5 @@ enable_language(CUDA)
 # Only now, so that it takes the compiler's own toolkit where several are installed.
 find_package(CUDAToolkit 12.0 REQUIRED)
 set(CMAKE_CUDA_STANDARD 20)
-# CMake knows this flag only from 3.25.2.
-set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
-set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+# The host compiler may be older than the one that links, and its C++ library must not come first.
+list(FILTER CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES EXCLUDE REGEX "/gcc(/|$)")
