@@ -6,5 +6,5 @@ target_include_directories(felzen_emulated BEFORE PUBLIC include)
 target_compile_options(felzen_emulated PUBLIC $<$<CXX_COMPILER_ID:GNU>:--param=asan-stack=0>)
 
 add_executable(felzen_emulated_tests runtime_test.cpp ${gpu_tests})
-target_link_libraries(felzen_emulated_tests felzen_library_cases felzen_emulated)
+target_link_libraries(felzen_emulated_tests felzen_library_cases felzen_test_support felzen_emulated)
 felzen_discover(felzen_emulated_tests emulated cuda)
