@@ -3,9 +3,8 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 # The same programs on the emulated GPU. Taking that core whole leaves nothing for the real one.
 function(felzen_add_emulated target objects)
-  add_executable(${target})
-  target_link_libraries(${target}
-    ${objects} -Wl,--whole-archive felzen_emulated -Wl,--no-whole-archive)
+  add_executable(${target} $<TARGET_OBJECTS:felzen_emulated>)
+  target_link_libraries(${target} ${objects})
   set_target_properties(${target} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} BUILD_RPATH $ORIGIN)
 endfunction()
