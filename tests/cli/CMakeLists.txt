@@ -4,7 +4,8 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 # The same programs on the emulated GPU. Taking that core whole leaves nothing for the real one.
 function(felzen_add_emulated target objects)
   add_executable(${target} $<TARGET_OBJECTS:felzen_emulated>)
-  target_link_libraries(${target} ${objects})
+  # The C++ library comes first, or an older GCC's copies of its templates would pull in real kernels.
+  target_link_libraries(${target} -Wl,--no-as-needed,-lstdc++ ${objects})
   set_target_properties(${target} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} BUILD_RPATH $ORIGIN)
 endfunction()
