@@ -15,8 +15,8 @@ COMMAND = re.compile(
     r"^(?:    )?((?:felzen|build/felzen|tools/run|ffmpeg) (?:.*[|\\]\n)*.*)", re.MULTILINE
 )
 BLOCK = re.compile(r"^```(?:sh|bash)\n.*?^```|(?:^    [^\n]*\n)+", re.MULTILINE | re.DOTALL)
-# A synopsis, a camera, or a measurement.
-LEFT_OUT = re.compile(r" IMAGE |--show|felzen bench")
+# A synopsis, a camera, a GPU, or a measurement.
+LEFT_OUT = re.compile(r" IMAGE |--show|--device cuda|felzen bench")
 
 
 def examples():

@@ -52,7 +52,7 @@ def test_a_number_that_stands_twice_is_refused(felzen, photos):
 
 @pytest.mark.parametrize("options", [{"imagej": True}, {"bigtiff": True, "byteorder": ">"}])
 def test_every_page_of_a_tiff_is_a_frame(felzen, photos, options):
-    pages = np.stack([photos(index)[..., 1] for index in range(6)]).astype(np.uint16) * 257
+    pages = np.stack([~photos(index)[..., 1] for index in range(6)]).astype(np.uint16) * 257
     tifffile.imwrite("lapse.tif", pages, metadata={"axes": "TYX"}, **options)
     felzen("video", "lapse.tif", "--labels", "l", "--no-stable-ids", "-o", "out.mp4", "--fps", 5)
     for page, labels in zip(range(6), labels_in("l"), strict=True):

@@ -36,15 +36,16 @@ TEST_F(Npy, FortranOrderGivesTheSamePixels) {
 TEST_F(Npy, AmbiguousShapesAskForTheAxes) {
   const std::string zeros(2 << 20, '\0');
   for (const char* shape : {"3, 48, 64", "3, 64, 48", "20, 64, 64", "90, 48, 64", "256, 64, 48",
-                            "30, 30, 100", "48, 64, 5", "8, 8, 8"}) {
+                            "30, 30, 100", "48, 64, 13", "8, 8, 8"}) {
     EXPECT_TRUE(refuses(npy("|u1", shape, zeros), "--channel-axis 0 for CxHxW")) << shape;
     EXPECT_TRUE(refuses(npy("|u1", shape, zeros), "--page N")) << shape;
   }
   for (const char* shape : {"2, 3, 48, 64", "1, 3, 48, 64", "1, 64, 32, 32", "2, 256, 64, 48"})
     EXPECT_TRUE(refuses(npy("|u1", shape, zeros), "--channel-axis 1", 0)) << shape;
-  EXPECT_TRUE(refuses(npy("|u1", "48, 64, 7", zeros), "NxHxWx1", 0));
+  EXPECT_TRUE(refuses(npy("|u1", "48, 64, 17", zeros), "NxHxWx1", 0));
   EXPECT_TRUE(refuses(npy("|u1", "2, 48, 64, 3", zeros), "--page N"));
   EXPECT_EQ(read(npy("|u1", "256, 64, 4", zeros)).view.channels, 4);
+  EXPECT_EQ(read(npy("|u1", "48, 64, 12", zeros)).view.channels, 12);
   EXPECT_EQ(read(npy("|u1", "1, 200, 50, 100", zeros)).view.channels, 100);
   EXPECT_EQ(read(npy("|u1", "256, 64, 48", zeros), 3).view.width, 48);
 }
