@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(user CXX)
 find_package(felzen 0.1 REQUIRED)
 add_executable(user user.cpp)
