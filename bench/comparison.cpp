@@ -132,7 +132,10 @@ std::vector<Row> compare(const Photo& photo, const Plan& plan) {
     comparison.add("cpu, 1 thread, as OpenCV", like_opencv, {Device::cpu(), 1}, Space::host);
     comparison.add_peer();
   }
-  return comparison.rows;
+  std::vector<Row>& rows = comparison.rows;
+  const double baseline_ms = (rows.back().is_peer ? rows.back() : rows.front()).median_ms;
+  for (Row& row : rows) row.speed_up = baseline_ms / row.median_ms;
+  return rows;
 }
 
 bool all_exact(std::span<const Row> rows) {

@@ -32,6 +32,8 @@ struct Row {
   int runs = 0;
   double median_ms = 0;
   double p99_ms = 0;
+  /// Over the peer where that ran, and otherwise over one CPU thread.
+  double speed_up = 1;
   /// Against one CPU thread at the same settings. Empty for that reference itself.
   std::optional<bool> labels_match;
   bool is_peer = false;

@@ -9,5 +9,7 @@ namespace felzen::bench {
 
 std::string table_header();
 std::string table_line(const Row& row);
+/// What a reader must know about the columns of these rows.
+std::string table_notes(std::span<const Row> rows);
 
 }  // namespace felzen::bench

@@ -213,6 +213,8 @@ def test_version_info_and_bench(felzen):
     assert by_engine["cpu, 2 threads"]["labels_match"] is True
     assert "main pass" in by_engine["cpu, 1 thread"]["stages_ms"]
     assert all(0 < row["median_ms"] <= row["p99_ms"] for row in rows)
+    baseline = by_engine.get("OpenCV, 1 thread", rows[0])["median_ms"]
+    assert all(row["speed_up"] == pytest.approx(baseline / row["median_ms"]) for row in rows)
 
 
 def test_zero_padded_numbers_are_decimal(felzen):

@@ -71,6 +71,7 @@ Json to_json(const bench::Row& row) {
                {"runs", row.runs},
                {"median_ms", row.median_ms},
                {"p99_ms", row.p99_ms},
+               {"speed_up", row.speed_up},
                {"segments", row.segments},
                {"labels_match", row.labels_match ? Json(*row.labels_match) : Json()},
                {"bytes_per_pixel", row.bytes_per_pixel ? Json(*row.bytes_per_pixel) : Json()},
@@ -90,21 +91,19 @@ void run(const BenchArguments& arguments) {
   if (photos.empty()) photos.push_back(bench::Photo::of("sample", built_in_sample().view));
 
   Json json = Json::array();
-  bool exact = true;
+  std::vector<bench::Row> all;
   for (const bench::Photo& photo : photos) {
     if (!arguments.json) std::cout << photo.name << '\n' << bench::table_header() << std::flush;
     for (const bench::Size size : sizes) {
-      const std::vector<bench::Row> rows =
-          bench::compare(photo.fitted(size.width, size.height), plan);
-      exact &= bench::all_exact(rows);
-      for (const bench::Row& row : rows) {
+      for (const bench::Row& row : bench::compare(photo.fitted(size.width, size.height), plan)) {
+        all.push_back(row);
         json.push_back(to_json(row));
         if (!arguments.json) std::cout << bench::table_line(row) << std::flush;
       }
     }
   }
-  if (arguments.json) std::cout << jobs::to_line(json) << '\n';
-  if (!exact) throw Error("labels differ between devices");
+  std::cout << (arguments.json ? jobs::to_line(json) + '\n' : bench::table_notes(all));
+  if (!bench::all_exact(all)) throw Error("labels differ between devices");
 }
 
 }  // namespace
