@@ -21,7 +21,8 @@ using felzen::io::LabelImage;
 std::mutex library_mutex;
 bool damaged = false;
 
-void note_damage(int level, char* /*message*/) {
+template <class Text>  // Newer versions of matio make it const.
+void note_damage(int level, Text* /*message*/) {
   damaged |= (level & (MATIO_LOG_LEVEL_ERROR | MATIO_LOG_LEVEL_CRITICAL)) != 0;
 }
 
