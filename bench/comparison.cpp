@@ -123,7 +123,7 @@ std::vector<Row> compare(const Photo& photo, const Plan& plan) {
     comparison.add(device.name() + ", 4 sharing it", plan.options, {device, 0, 4}, Space::device,
                    4);
   }
-  if (plan.peer && plan.options.method == "fh") {
+  if (plan.peer && std::holds_alternative<Fh>(plan.options.method)) {
     Options like_opencv = plan.options;
     like_opencv.connectivity = 4;
     like_opencv.start_label = 0;

@@ -88,10 +88,10 @@ std::vector<std::pair<std::string, Options>> settings_for(const Subject& subject
 
 std::vector<Subject> subjects() {
   std::vector<Subject> all;
-  for (const MethodInfo& method : methods()) all.push_back({method.name, {.method = method.name}});
+  for (const MethodInfo& method : methods()) all.push_back({method.name, {.method = method.defaults}});
   for (const PresetInfo& preset : presets()) all.push_back({preset.name, preset.options});
-  for (const char* rule : {"distance", "msrm"})
-    all.push_back({rule, {.parameters = {{"merge", rule}}}});
+  all.push_back({"distance", {.merge = DistanceMerging{}}});
+  all.push_back({"msrm", {.merge = MsrmMerging{}}});
   all.push_back({"statistics", {}, [](Tools& tools, Case& one) {
                    tools.analyzer.statistics(one.picture.view(), one.view());
                  }});

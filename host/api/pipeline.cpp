@@ -39,8 +39,8 @@ void check_shapes(std::span<const ImageView> images, std::span<const LabelView> 
 
 }  // namespace
 
-Pipeline::Pipeline(Executor& executor, Options initial)
-    : options(std::move(initial)), executor_(executor), engine_(make_engine(executor)) {}
+Pipeline::Pipeline(Executor& executor, const Options& initial)
+    : options(initial), executor_(executor), engine_(make_engine(executor)) {}
 
 void Pipeline::enqueue(std::span<const ImageView> images, std::span<const LabelView> labels,
                        std::span<const float> scales, Stream stream, OnStall on_stall) {
@@ -48,7 +48,7 @@ void Pipeline::enqueue(std::span<const ImageView> images, std::span<const LabelV
   engine_->on_stall(on_stall);
   set_scales(scales.empty() ? std::span(&options.k, 1) : scales);
   if (scales_.size() > 1 && method_info(options.method).scale != "k")
-    throw InvalidInput("the method " + options.method + " has no k to give several values");
+    throw InvalidInput("the method " + method_info(options.method).name + " has no k to give several values");
   check_shapes(images, labels, scales_.size());
   if (images.empty()) return;
   const Executor::Call call(executor_, stream);
@@ -68,8 +68,8 @@ void Pipeline::enqueue(const GraphView& graph, const LabelView& labels, Stream s
   if (graph.nodes < 1 || graph.nodes > kMaxPixels || std::ssize(graph.edges) > kMaxEdges)
     throw InvalidInput("a graph must have 1 to " + to_text(kMaxPixels) + " nodes and at most " +
                        to_text(kMaxEdges) + " edges");
-  if (options.method != "fh") throw InvalidInput("a graph takes the method fh");
-  if (merging::wanted(options)) throw InvalidInput("merging takes an image, not a graph");
+  if (!std::holds_alternative<Fh>(options.method)) throw InvalidInput("a graph takes the method fh");
+  if (options.merges()) throw InvalidInput("merging takes an image, not a graph");
   if (labels.pixels() != graph.nodes) throw InvalidInput("there must be one label per node");
   const Executor::Call call(executor_, stream);
   std::span<const WeightedEdge> edges = graph.edges;
@@ -107,7 +107,7 @@ std::size_t Pipeline::workspace_bytes() const {
 }
 
 Method& Pipeline::method() {
-  std::unique_ptr<Method>& instance = methods_[options.method];
+  std::unique_ptr<Method>& instance = methods_[options.method.index()];
   if (!instance) instance = make_method(options.method, {executor_, *engine_});
   return *instance;
 }
@@ -115,19 +115,19 @@ Method& Pipeline::method() {
 void Pipeline::run_method() {
   merge_target_ = 0;
   const auto has_markers = [](const ImageView& image) { return image.markers.data != nullptr; };
-  if (!merging::wanted(options) && std::ranges::none_of(images_, has_markers)) {
+  if (!options.merges() && std::ranges::none_of(images_, has_markers)) {
     method().run(job_, options);
     return;
   }
   if (!merge_step_) merge_step_ = std::make_unique<merging::MergeStep>(executor_);
   merge_step_->run(method(), job_, images_, options);
-  merge_target_ = int(options.parameter("merge_to").number);
+  merge_target_ = options.merge_to;
 }
 
 void Pipeline::set_scales(std::span<const float> scales) {
   scales_.clear();
   for (const float k : scales) {
-    Options{.k = k}.validate();
+    if (k != options.k) Options{.k = k}.validate();
     // scikit-image compares strictly, so that at 0 not even equal pixels join.
     scales_.push_back(
         k == 0 && options.convention == Convention::scikit_image ? MainRule::kJoinsNothing : k);

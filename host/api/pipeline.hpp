@@ -1,9 +1,8 @@
 #pragma once
 
-#include <map>
+#include <array>
 #include <memory>
 #include <span>
-#include <string>
 #include <vector>
 
 #include <felzen/segmenter.hpp>
@@ -11,7 +10,7 @@
 #include "cuda/fh/engine.hpp"
 #include "cuda/image/staging.hpp"
 #include "cuda/image/survey.hpp"
-#include "cuda/methods/method.hpp"
+#include "host/methods/method.hpp"
 #include "host/methods/merge_step.hpp"
 
 namespace felzen {
@@ -20,7 +19,7 @@ namespace felzen {
 /// `Segmenter` and `VideoSegmenter` differ in what else they queue before they wait.
 class Pipeline {
  public:
-  Pipeline(Executor& executor, Options initial);
+  Pipeline(Executor& executor, const Options& initial);
 
   void enqueue(std::span<const ImageView> images, std::span<const LabelView> labels,
                std::span<const float> scales, Stream stream, OnStall on_stall);
@@ -64,7 +63,7 @@ class Pipeline {
 
   Executor& executor_;
   std::unique_ptr<Engine> engine_;
-  std::map<std::string, std::unique_ptr<Method>> methods_;
+  std::array<std::unique_ptr<Method>, std::variant_size_v<AnyMethod>> methods_;
   std::unique_ptr<merging::MergeStep> merge_step_;
   ImageStaging image_staging_{executor_};
   ArrayStaging<WeightedEdge> edge_staging_{executor_};

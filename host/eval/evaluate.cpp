@@ -169,7 +169,7 @@ Evaluation evaluate_results(const Benchmark& benchmark, const fs::path& results)
                           fmt::format("holds {} segmentations, but {} holds {}",
                                       scores[i].settings.size(), file_of(0).string(), count));
   for (std::size_t i = evaluation.settings.size(); i < count; ++i)
-    evaluation.settings.push_back({{"index", int(i) + 1}});
+    evaluation.settings.push_back({{"index", double(i + 1)}});
   evaluation.summary = summarise(scores);
   return evaluation;
 }

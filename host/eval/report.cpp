@@ -104,7 +104,7 @@ std::string to_json(const Evaluation& evaluation) {
   for (std::size_t i = 0; i < summary.settings.size(); ++i) {
     Json row;
     for (const auto& [name, value] : evaluation.settings[i])
-      row["setting"][name] = value.word.empty() ? Json(value.number) : Json(value.word);
+      row["setting"][name] = jobs::to_json(value);
     json["settings"].push_back(with_figures(row, figures(summary.settings[i])));
   }
   if (!evaluation.warnings.empty()) json["warnings"] = evaluation.warnings;

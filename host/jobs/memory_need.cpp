@@ -2,19 +2,11 @@
 
 #include <algorithm>
 
+#include <felzen/methods.hpp>
+
 namespace felzen::jobs {
 namespace {
 
-struct MethodNeed {
-  std::string_view method;
-  double bytes_per_pixel;
-};
-
-// Peaks on noise, which is the worst content, with a margin.
-constexpr MethodNeed kMethodNeeds[] = {{"fh", 92},   {"fh-channels", 150}, {"fh-knn", 350},
-                                       {"slic", 80}, {"ncut", 110},        {"ants", 110},
-                                       {"fcm", 70},  {"nlfcm", 70},        {"ers", 150}};
-constexpr double kOtherMethodsBytesPerPixel = 350;
 constexpr double kMergingBytesPerPixel = 100;
 
 // Each buffer is rounded up to huge pages.
@@ -22,14 +14,11 @@ constexpr double kRoundingBytes = 24 << 20;
 
 double workspace_per_pixel(const Settings& settings, int channels) {
   const Options& options = settings.options;
-  const auto* const known = std::ranges::find(kMethodNeeds, options.method, &MethodNeed::method);
-  double bytes =
-      known == std::end(kMethodNeeds) ? kOtherMethodsBytesPerPixel : known->bytes_per_pixel;
-  const bool merges = options.parameter("merge").word != "none" ||
-                      options.parameter("merge_to").number > 0 || settings.reading.markers;
+  double bytes = method_info(options.method).most_bytes_per_pixel;
+  const bool merges = options.merges() || settings.reading.markers;
   if (merges) bytes += kMergingBytesPerPixel;
   // Plain FH blurs tile by tile, unless the blur is wide.
-  if (options.method != "fh" || merges || options.sigma > 15) bytes += 4.0 * channels;
+  if (!options.is_plain_fh() || merges || options.sigma > 15) bytes += 4.0 * channels;
   return bytes;
 }
 

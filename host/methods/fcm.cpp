@@ -1,15 +1,18 @@
 #include "cuda/methods/fcm/centres.hpp"
 #include "cuda/methods/fcm/level_filter.hpp"
-#include "cuda/methods/per_image.hpp"
+#include "host/methods/per_image.hpp"
+#include "host/methods/fields.hpp"
+#include "host/methods/registry.hpp"
 #include "cuda/primitives/components.hpp"
 
 namespace felzen {
 namespace {
 
-template <bool kNonLocal>
-class Fcm final : public PerImageMethod {
+/// `Own` is `Fcm` or `Nlfcm`.
+template <class Own>
+class FcmMethod final : public PerImageMethod {
  public:
-  explicit Fcm(MethodContext context)
+  explicit FcmMethod(MethodContext context)
       : executor_(context.executor),
         reader_(executor_),
         filter_(executor_),
@@ -20,23 +23,24 @@ class Fcm final : public PerImageMethod {
  private:
   void segment(const MethodImage& image, const Options& options,
                const LabelTarget& target) override {
-    const LabelMap levels = filtered(reader_.rgb(image, options), options);
+    const Own& own = std::get<Own>(options.method);
+    const LabelMap levels = filtered(reader_.rgb(image, options), own);
     const Executor::Stage stage(executor_, "clusters");
     const std::vector<double> centres =
-        fcm::find_centres(filter_.histogram(levels), int(options.parameter("clusters").number),
-                          options.parameter("fuzziness").number);
+        fcm::find_centres(filter_.histogram(levels), own.clusters,
+                          own.fuzziness);
     renumberer_.look_up(levels, executor_.send(classes_, fcm::classes_of_levels(centres)),
                         target.labels);
-    if (options.parameter("label_by").word == "class")
+    if (own.label_by == LabelBy::whole_class)
       renumberer_.number(target.labels, levels.pixels(), fcm::kLevels, target);
     else
       components_.find({target.labels, levels.width, levels.height}, 4, target);
   }
 
-  LabelMap filtered(const PixelMap<Rgb>& pixels, const Options& options) {
+  LabelMap filtered(const PixelMap<Rgb>& pixels, const Own& own) {
     const Executor::Stage stage(executor_, "filter");
-    return kNonLocal ? filter_.non_local(pixels)
-                     : filter_.local(pixels, float(options.parameter("grey_spread").number));
+    if constexpr (std::is_same_v<Own, Nlfcm>) return filter_.non_local(pixels);
+ else return filter_.local(pixels, float(own.grey_spread));
   }
 
   Executor& executor_;
@@ -47,33 +51,30 @@ class Fcm final : public PerImageMethod {
   Buffer<i32> classes_;
 };
 
-MethodInfo described(std::string name, std::string summary) {
-  return {.name = std::move(name),
-          .summary = std::move(summary),
-          .parameters = {{"clusters", "Classes of grey level", 4, 1, fcm::kLevels, true},
-                         {"fuzziness", "The exponent m. Higher lets far levels pull a centre more",
-                          2, 1.01, 10},
-                         one_of("label_by",
-                                "A label for each connected region of a class, or for each class",
-                                {"region", "class"})},
+template <class Own>
+MethodEntry shared_entry(Own defaults, const char* summary) {
+  return {{.defaults = defaults,
+          .summary = summary,
+          .parameters = {field(&Own::clusters, "clusters", "Classes of grey level", 1, fcm::kLevels),
+              field(&Own::fuzziness, "fuzziness", "The exponent m. Higher lets far levels pull a centre more", 1.01, 10),
+              field(&Own::label_by, "label_by", "A label for each connected region of a class, or for each class", {"region", "class"})},
           .scale = "clusters",
-          .scale_sweep = {8, 6, 5, 4, 3, 2}};
+          .scale_sweep = {8, 6, 5, 4, 3, 2},
+          .most_bytes_per_pixel = 70}, make_instance<FcmMethod<Own>>};
 }
 
 }  // namespace
 
-MethodEntry fcm_method() {  // NOLINT(misc-use-internal-linkage): the registry declares it.
-  MethodInfo info = described("fcm", "Fast generalised fuzzy c-means (FGFCM) on grey levels");
-  info.parameters.push_back(
-      {"grey_spread", "lambda_g. Higher smooths more across differences in grey", 6, 0.1, 1000});
-  return {std::move(info), make_instance<Fcm<false>>};
+MethodEntry entry_of(Fcm defaults) {
+  MethodEntry entry = shared_entry(defaults, "Fast generalised fuzzy c-means (FGFCM) on grey levels");
+  entry.info.parameters.push_back(field(&Fcm::grey_spread, "grey_spread", "The filter's lambda_g. Higher smooths more across differences in grey", 0.1, 1000));
+  return entry;
 }
 
-MethodEntry nlfcm_method() {  // NOLINT(misc-use-internal-linkage): the registry declares it.
-  MethodInfo info =
-      described("nlfcm", "Fuzzy c-means after a non-local filter, which keeps fine structure");
-  info.relative_cost = 3;
-  return {std::move(info), make_instance<Fcm<true>>};
+MethodEntry entry_of(Nlfcm defaults) {
+  MethodEntry entry = shared_entry(defaults, "Fuzzy c-means after a non-local filter, which keeps fine structure");
+  entry.info.relative_cost = 3;
+  return entry;
 }
 
 }  // namespace felzen

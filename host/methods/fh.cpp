@@ -1,11 +1,11 @@
-#include "cuda/methods/method.hpp"
+#include "host/methods/registry.hpp"
 
 namespace felzen {
 namespace {
 
-class Fh final : public Method {
+class FhMethod final : public Method {
  public:
-  explicit Fh(MethodContext context) : engine_(context.fh) {}
+  explicit FhMethod(MethodContext context) : engine_(context.fh) {}
   void run(const ImageJob& job, const Options& options) override { engine_.run(job, options); }
 
  private:
@@ -14,13 +14,14 @@ class Fh final : public Method {
 
 }  // namespace
 
-MethodEntry fh_method() {  // NOLINT(misc-use-internal-linkage): the registry declares it.
-  return {{.name = "fh",
+MethodEntry entry_of(Fh defaults) {
+  return {{.defaults = defaults,
            .summary = "Felzenszwalb-Huttenlocher on the pixel grid",
-           .parameters = {},
+           .fh_parameters = {"k", "min_size", "connectivity"},
            .scale = "k",
-           .scale_sweep = {100, 200, 300, 450, 600, 800, 1100, 1500, 2200, 3200}},
-          make_instance<Fh>};
+           .scale_sweep = {100, 200, 300, 450, 600, 800, 1100, 1500, 2200, 3200},
+           .most_bytes_per_pixel = 92},
+          make_instance<FhMethod>};
 }
 
 }  // namespace felzen

@@ -1,17 +1,16 @@
-// The parameters that every method has for the merging that may follow it.
+// Turns the options of merging into what its algorithms take.
 #pragma once
 
-#include <optional>
-#include <vector>
+#include <string>
 
-#include <felzen/methods.hpp>
+#include <felzen/options.hpp>
 
 #include "host/base/numbers.hpp"
 
 namespace felzen::merging {
 
 enum class Rule { none, distance, msrm, greedy };
-enum class Descriptor { sumdiff, diff, colour };
+using Descriptor = MsrmMerging::Descriptor;
 
 struct Settings {
   Rule rule;
@@ -24,19 +23,13 @@ struct Settings {
   double cost;
 };
 
-std::vector<ParameterInfo> parameters();
-
-/// Whether the options alone, without markers, ask for merging. Allocates nothing.
-bool wanted(const Options& options);
-
 /// A warning if `merge_to` was not met, and otherwise empty.
 std::string missed_target(int target, int segments);
 
-/// Why a given parameter would have no effect, if so.
-std::optional<std::string> why_unused(const Options& options, std::string_view name, bool guided);
+/// Throws `InvalidInput` if that parameter of a way of merging would have no effect.
+void check_effect(const Options& options, const std::string& name, bool guided);
 
-/// These throw `InvalidInput` for a parameter that is not at its default and would have no effect.
-void check(const Options& options);
+/// Throws `InvalidInput` for a parameter that is not at its default and would have no effect.
 Settings settings_of(const Options& options, bool guided);
 
 }  // namespace felzen::merging

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cuda/image/staging.hpp"
-#include "cuda/methods/method.hpp"
+#include "host/methods/method.hpp"
 #include "cuda/primitives/renumbering.hpp"
 #include "cuda/regions/measurer.hpp"
 #include "host/methods/merge_settings.hpp"

@@ -7,29 +7,32 @@ namespace {
 
 constexpr double kSoftness = 0.05;
 
-class Ncut final : public features::SuperpixelMethod {
+class NcutMethod final : public features::SuperpixelMethod {
  public:
-  explicit Ncut(MethodContext context) : SuperpixelMethod(context) { ncut::require_eigensolver(); }
+  using SuperpixelMethod::SuperpixelMethod;
 
  private:
-  features::Partition partition(const features::FeatureGraph& graph, const Options& options,
-                                features::KeyedRandom random) override {
-    return ncut::spectral_cut(graph.similarities(kSoftness),
-                              u32(options.parameter("clusters").number), random);
+  void segment(const MethodImage& image, const Options& options, const LabelTarget& target) override {
+    const Ncut& own = std::get<Ncut>(options.method);
+    const auto cut = [&](const features::FeatureGraph& graph) {
+      return ncut::spectral_cut(graph.similarities(kSoftness), own.clusters, features::KeyedRandom(own.seed));
+    };
+    segment_by(cut, own.segments, image, options, target);
   }
 };
 
 }  // namespace
 
-MethodEntry ncut_method() {  // NOLINT(misc-use-internal-linkage): the registry declares it.
-  return {{.name = "ncut",
+MethodEntry entry_of(Ncut defaults) {
+  return {{.defaults = defaults,
            .summary = "Normalized cut of superpixels, by colour, brightness and texture",
-           .parameters = features::with_superpixel_parameters(
-               {{"clusters", "How many parts to cut the image into", 8, 1, 256, true}}),
+           .parameters = {field(&Ncut::clusters, "clusters", "How many parts to cut the image into", 1, 256),
+              features::superpixels_field<Ncut>(), features::seed_field<Ncut>()},
            .scale = "clusters",
            .scale_sweep = {32, 24, 16, 12, 8, 6, 5, 4, 3, 2},
-           .relative_cost = 2.5},
-          make_instance<Ncut>};
+           .relative_cost = 2.5,
+           .most_bytes_per_pixel = 110},
+          make_instance<NcutMethod>, ncut::lack_of_eigensolver()};
 }
 
 }  // namespace felzen

@@ -2,11 +2,11 @@
 
 namespace felzen::features {
 
-void SuperpixelMethod::segment(const MethodImage& image, const Options& options,
+void SuperpixelMethod::segment_by(const Partitioner& partition, int superpixels, const MethodImage& image, const Options& options,
                                const LabelTarget& target) {
   const PixelMap<Lab> lab = reader_.lab(image, options);
   const bool masked = image.shape.may_be_masked();
-  superpixels_.run(lab, masked, {options.parameter("segments").number},
+  superpixels_.run(lab, masked, {double(superpixels)},
                    {target.labels, target.count});
   const auto regions = u32(executor_.fetch(target.count));
   if (regions == 0) return;
@@ -14,16 +14,8 @@ void SuperpixelMethod::segment(const MethodImage& image, const Options& options,
   const FeatureGraph graph = describer_.describe(lab, gabor_.run(lab, masked), map, regions);
   const Executor::Stage stage(executor_, "partition");
   const Partition parts =
-      partition(graph, options, KeyedRandom(u64(options.parameter("seed").number)));
+      partition(graph);
   renumberer_.number_groups(map, executor_.send(parts_, parts.part_of), regions, target);
-}
-
-std::vector<ParameterInfo> with_superpixel_parameters(std::vector<ParameterInfo> own) {
-  own.push_back({"segments", "About how many superpixels to start from", slic::Settings{}.segments,
-                 1, 20000, true});
-  own.push_back({"seed", "Sets the random choices; one seed always gives the same labels", 0, 0,
-                 kNone, true});
-  return own;
 }
 
 }  // namespace felzen::features

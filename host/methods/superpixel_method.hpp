@@ -1,6 +1,8 @@
 #pragma once
 
-#include "cuda/methods/per_image.hpp"
+#include "host/methods/per_image.hpp"
+#include "host/methods/fields.hpp"
+#include "host/methods/registry.hpp"
 #include "cuda/methods/slic/superpixels.hpp"
 #include "cuda/regions/describer.hpp"
 #include "host/base/keyed_random.hpp"
@@ -13,11 +15,12 @@ class SuperpixelMethod : public PerImageMethod {
  public:
   explicit SuperpixelMethod(MethodContext context) : executor_(context.executor) {}
 
- private:
-  virtual Partition partition(const FeatureGraph& graph, const Options& options,
-                              KeyedRandom random) = 0;
-  void segment(const MethodImage& image, const Options& options, const LabelTarget& target) final;
+ protected:
+  using Partitioner = std::function<Partition(const FeatureGraph&)>;
+  void segment_by(const Partitioner& partition, int superpixels, const MethodImage& image,
+                  const Options& options, const LabelTarget& target);
 
+ private:
   Executor& executor_;
   PixelReader reader_{executor_};
   slic::Superpixels superpixels_{executor_};
@@ -27,7 +30,14 @@ class SuperpixelMethod : public PerImageMethod {
   Buffer<i32> parts_{executor_.space()};
 };
 
-/// Appends `segments` and `seed`.
-std::vector<ParameterInfo> with_superpixel_parameters(std::vector<ParameterInfo> own);
+template <class Own>
+ParameterInfo superpixels_field() {
+  return field(&Own::segments, "segments", "About how many superpixels to start from", 1, 20000);
+}
+
+template <class Own>
+ParameterInfo seed_field() {
+  return field(&Own::seed, "seed", "Sets the random choices; one seed always gives the same labels", 0, kNone);
+}
 
 }  // namespace felzen::features

@@ -6,36 +6,36 @@
 #include <string_view>
 #include <vector>
 
-#include <felzen/options.hpp>
+#include <felzen/parameters.hpp>
 
 namespace felzen {
 
-/// One entry of `Options::parameters`.
-struct ParameterInfo {
-  std::string name;  ///< In snake_case. The command line spells it with dashes.
-  std::string help;  ///< With its units, and which way it pushes the result.
-  Value default_value;
-  double least = 0;
-  double greatest = 0;
-  bool whole = false;
-  /// The choices, if the value is a word. It may then be a number too if `least` < `greatest`.
-  std::vector<std::string> words{};
-};
-
 struct MethodInfo {
-  std::string name;
+  AnyMethod defaults;
+  std::string name = std::string(name_of(defaults));
   std::string summary;
-  std::vector<ParameterInfo> parameters;  ///< Its own, then those of merging.
+  std::vector<ParameterInfo> parameters{};
+  /// Those that it takes of k, min_size and connectivity.
+  std::vector<std::string> fh_parameters{};
   /// What sets how coarse the result is: "k", or one of `parameters`.
   std::string scale;
   /// Values of it that cover the useful range, from fine to coarse.
   std::vector<double> scale_sweep;
   /// Roughly, its CPU time over that of fh. It tells when a GPU is worth starting.
   double relative_cost = 1;
+  /// Its workspace on a CPU for noise, which is the worst content, with a margin.
+  double most_bytes_per_pixel;
+
+  /// Whether that is one of `parameters` or `fh_parameters`.
+  bool takes(std::string_view parameter) const;
+  /// Its own, a common one or one of merging; null if there is none of that name.
+  const ParameterInfo* find(std::string_view parameter) const;
 };
 
+/// Those that this build has.
 std::span<const MethodInfo> methods();
-/// Throws `InvalidInput`, listing the names.
+/// These throw `InvalidInput` for any other, and say what there is or what the build lacks.
 const MethodInfo& method_info(std::string_view name);
+const MethodInfo& method_info(const AnyMethod& method);
 
 }  // namespace felzen

@@ -1,10 +1,7 @@
 #pragma once
 
-#include <functional>
-#include <map>
-#include <string>
-#include <string_view>
-#include <utility>
+#include <felzen/merge_options.hpp>
+#include <felzen/method_options.hpp>
 
 namespace felzen {
 
@@ -15,18 +12,9 @@ enum class Convention {
   opencv,        ///< Width round(8 sigma + 1), made odd; mirrored without the border pixel.
 };
 
-/// A number or a word.
-struct Value {
-  double number = 0;
-  std::string word;
-
-  Value(double value = 0) : number(value) {}
-  Value(int value) : number(value) {}
-  Value(const char* value) : word(value) {}
-  Value(std::string value) : word(std::move(value)) {}
-  bool operator==(const Value&) const = default;
-};
-
+/// An image is blurred, a method divides it, and merging may join some of the segments:
+///
+///     Options{.sigma = 1, .method = Slic{.segments = 400}, .merge = GreedyMerging{.cost = 0.5}}
 struct Options {
   /// Gaussian blur in pixels, 0 to `kMaxSigma`. Higher gives smoother outlines.
   float sigma = 0.8f;
@@ -39,15 +27,14 @@ struct Options {
   /// The first segment's label: 0 or 1.
   int start_label = 0;
   Convention convention = Convention::original;
-  /// One of `methods()`.
-  std::string method = "fh";
-  /// The method's own parameters. Those left out have their defaults.
-  std::map<std::string, Value, std::less<>> parameters{};
+  AnyMethod method{};
+  AnyMerging merge{};
+  /// Merge until exactly this many segments are left. 0 stops at the threshold in `merge`.
+  int merge_to = 0;
 
-  /// The value in force of one of the method's parameters.
-  const Value& parameter(std::string_view name) const;
-  /// Whether this is FH without merging.
-  bool is_plain_fh() const;
+  /// Whether these options ask for merging even without markers.
+  bool merges() const;
+  bool is_plain_fh() const { return std::holds_alternative<Fh>(method) && !merges(); }
   /// Throws `InvalidInput`, naming the option that is out of bounds.
   void validate() const;
   bool operator==(const Options&) const = default;

@@ -6,10 +6,10 @@
 namespace felzen::ers {
 
 struct Settings {
-  u32 segments = 400;
-  double balance = 0.5;
-  double colour_sigma = 2.75;
-  double symmetry = 0;
+  u32 segments = Ers{}.segments;
+  double balance = Ers{}.balance;
+  double colour_sigma = Ers{}.colour_sigma;
+  double symmetry = Ers{}.symmetry;
   int connectivity = 8;
 };
 

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "cuda/runtime/for_each.cuh"
 #include "cuda/runtime/vectorised_for_each.cuh"
 
 namespace felzen::knn {
@@ -237,6 +238,15 @@ struct ListEdges {
   }
 };
 
+struct HideMasked {
+  const float* levels;
+  i32* labels;
+
+  FELZEN_HD void operator()(std::size_t i) const {
+    if (is_masked(levels[i])) labels[i] = kMaskedLabel;
+  }
+};
+
 }  // namespace
 
 NeighbourGraph::NeighbourGraph(Executor& executor)
@@ -271,6 +281,10 @@ std::span<const WeightedEdge> NeighbourGraph::edges(const NeighbourLists& lists)
   for_each_vectorised(executor_, lists.pixels,
                       ListEdges{lists, owned_.data(), places, edges_.reserve(count)}, 4);
   return {edges_.data(), count};
+}
+
+void hide_masked(Executor& executor, const Planes& image, i32* labels) {
+  for_each(executor, image.pixels(), HideMasked{image.levels, labels});
 }
 
 }  // namespace felzen::knn

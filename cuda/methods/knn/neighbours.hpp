@@ -48,4 +48,7 @@ class NeighbourGraph {
   Buffer<WeightedEdge> edges_;
 };
 
+/// Masked pixels are nodes of the graph, so FH labels them. This undoes that, and does not wait.
+void hide_masked(Executor& executor, const Planes& image, i32* labels);
+
 }  // namespace felzen::knn

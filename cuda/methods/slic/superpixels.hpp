@@ -9,9 +9,9 @@
 namespace felzen::slic {
 
 struct Settings {
-  double segments = 1024;
-  float compactness = 10;
-  int iterations = 10;
+  double segments;
+  float compactness = float(Slic{}.compactness);
+  int iterations = Slic{}.iterations;
   bool connected = true;  ///< Otherwise the clusters are the result, in whatever pieces.
   /// The least area, as a share of the mean. When absent, each cluster keeps its largest piece.
   std::optional<double> min_size_factor{};

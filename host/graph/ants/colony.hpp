@@ -3,13 +3,15 @@
 
 #include <vector>
 
+#include <felzen/method_options.hpp>
+
 #include "host/base/keyed_random.hpp"
 #include "host/graph/weighted_graph.hpp"
 
 namespace felzen::ants {
 
 /// How an ant picks its next link.
-enum class Choice { sample, likeliest };
+using Choice = Ants::Choice;
 
 /// Similarities are weights as shares of the graph's greatest.
 double move_probability(double mean_similarity);

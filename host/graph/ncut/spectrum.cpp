@@ -85,7 +85,7 @@ class DeflatedInverse {
 
 }  // namespace
 
-void require_eigensolver() {}
+const char* lack_of_eigensolver() { return nullptr; }
 
 Spectrum smallest_eigenpairs(const features::WeightedGraph& graph,
                              const features::Partition& pieces, u32 count) {
@@ -113,16 +113,15 @@ Spectrum smallest_eigenpairs(const features::WeightedGraph& graph,
 
 #else
 
-void require_eigensolver() {
-  throw InvalidInput(
+const char* lack_of_eigensolver() {
+  return 
       "the method ncut needs Spectra and Eigen, and felzen was built without them: install "
-      "libspectra-dev and libeigen3-dev and build again, or use the method ants");
+      "libspectra-dev and libeigen3-dev and build again, or use the method ants";
 }
 
 Spectrum smallest_eigenpairs(const features::WeightedGraph& /*graph*/,
                              const features::Partition& /*pieces*/, u32 /*count*/) {
-  require_eigensolver();
-  return {};
+  throw InvalidInput(lack_of_eigensolver());
 }
 
 #endif

@@ -12,8 +12,8 @@ struct Spectrum {
   std::vector<std::vector<double>> vectors;
 };
 
-/// Throws `InvalidInput`, naming the packages, if this build has no eigensolver.
-void require_eigensolver();
+/// An error message that names the packages if this build has no eigensolver, and otherwise null.
+const char* lack_of_eigensolver();
 
 /// The `count` smallest eigenpairs of D^-1/2 (D - W) D^-1/2. `pieces` are the graph's connected
 /// components, which must be fewer than `count`; `count` is at most the number of nodes.

@@ -21,21 +21,27 @@ Json describe(const ValueRange& range) {
   return fmt::format("{}%:{}%", range.low, range.high);
 }
 
+std::vector<ParameterInfo> parameters_of(const Options& options) {
+  std::vector<ParameterInfo> all;
+  for (const auto table : {common_parameters(), std::span(method_info(options.method).parameters), merge_parameters()})
+    all.insert(all.end(), table.begin(), table.end());
+  return all;
+}
+
+// Stamps hash this text, so earlier batches resume only while its order and spelling stay.
 Json describe(const Settings& settings) {
   const Options& options = settings.options;
   Json scales;
   for (const float k : settings.scales) scales.push_back(as_written(k));
-  Json json = {{"method", options.method},
-               {"sigma", as_written(options.sigma)},
-               {"k", one_or_all(scales)},
-               {"min_size", options.min_size},
-               {"connectivity", options.connectivity},
-               {"start_label", options.start_label}};
+  Json json = {{"method", name_of(options.method)}};
   // Defaults too, as a later release may change them.
-  for (const ParameterInfo& parameter : method_info(options.method).parameters) {
-    const Value& value = options.parameter(parameter.name);
-    json[parameter.name] = value.word.empty() ? Json(value.number) : Json(value.word);
-  }
+  for (const ParameterInfo& parameter : parameters_of(options))
+    json[parameter.name] = to_json(parameter.get(options));
+  // These are written as 20, and a method's as 20.0.
+  for (const ParameterInfo& parameter : common_parameters())
+    if (parameter.step) json[parameter.name] = json[parameter.name].get<int>();
+  json["sigma"] = as_written(options.sigma);
+  json["k"] = one_or_all(scales);
   if (settings.range) json["range"] = describe(*settings.range);
   if (settings.reading.page) json["page"] = *settings.reading.page;
   if (settings.reading.channel_axis) json["channel_axis"] = *settings.reading.channel_axis;
@@ -84,8 +90,8 @@ void add_outputs(Json& line, const FileRecord& record, const Recipe& recipe) {
 }  // namespace
 
 Recipe::Recipe(const Settings& settings) : parameters_(describe(settings)) {
-  for (const ParameterInfo& parameter : method_info(settings.options.method).parameters)
-    if (settings.options.parameter(parameter.name) == parameter.default_value)
+  for (const ParameterInfo& parameter : parameters_of(settings.options))
+    if (parameter.get(settings.options) == parameter.default_value)
       at_default_.push_back(parameter.name);
   for (const std::filesystem::path& companion : settings.reading.companions())
     companions_state_ += input_state(companion);

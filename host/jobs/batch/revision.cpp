@@ -9,7 +9,7 @@ bool changed_in_revision_2(const Settings& settings, const ImageView& image) {
   // A declared depth sets the range, and an ambiguous one is refused.
   if (image.type == SampleType::u16 && !settings.range) return true;
   // SLIC, on which other methods build, seeds within a mask.
-  return (image.mask.data || image.alpha) && settings.options.method != "fh";
+  return (image.mask.data || image.alpha) && !std::holds_alternative<Fh>(settings.options.method);
 }
 
 }  // namespace

@@ -3,36 +3,19 @@
 #include <felzen/limits.hpp>
 
 #include "cuda/fh/size_pass.hpp"
-#include "cuda/methods/per_image.hpp"
+#include "host/methods/per_image.hpp"
 #include "cuda/primitives/components.hpp"
-#include "cuda/runtime/for_each.cuh"
+#include "cuda/methods/channels/split.hpp"
+#include "host/methods/registry.hpp"
 
 namespace felzen {
 namespace {
 
 constexpr int kChannelsAtOnce = 3;
 
-FELZEN_HD Source one_channel(Source image, int channel) {
-  const int stored = image.stored_channel(channel);
-  image.data += stored * image.strides.channel;
-  image.strides.channel *= image.colours - stored;  // So that the next channel is still alpha.
-  image.colours = 1;
-  return image;
-}
-
-struct SplitChannels {
-  const Source* image;
-  int first;
-  Source* channels;
-
-  FELZEN_HD void operator()(std::size_t i) const {
-    channels[i] = one_channel(*image, first + int(i));
-  }
-};
-
-class FhChannels final : public PerScaleMethod {
+class FhChannelsMethod final : public PerScaleMethod {
  public:
-  explicit FhChannels(MethodContext context)
+  explicit FhChannelsMethod(MethodContext context)
       : executor_(context.executor), engine_(context.fh), size_pass_(context) {}
 
  private:
@@ -64,10 +47,8 @@ class FhChannels final : public PerScaleMethod {
   void segment_channels(const MethodImage& image, int first, std::span<i32* const> labels,
                         const Options& options, float k) {
     Source shapes[kChannelsAtOnce];
-    for (std::size_t i = 0; i < labels.size(); ++i)
-      shapes[i] = one_channel(image.shape, first + int(i));
     Source* const calibrated = calibrated_.reserve(kChannelsAtOnce);
-    for_each(executor_, labels.size(), SplitChannels{image.calibrated, first, calibrated});
+    channels::split(executor_, image, first, {shapes, labels.size()}, calibrated);
     engine_.run(
         {{shapes, labels.size()}, calibrated, {&k, 1}, labels, counts_.reserve(kChannelsAtOnce)},
         {.sigma = options.sigma,
@@ -89,14 +70,14 @@ class FhChannels final : public PerScaleMethod {
 
 }  // namespace
 
-MethodEntry fh_channels_method() {  // NOLINT(misc-use-internal-linkage): the registry declares it.
-  return {{.name = "fh-channels",
-           .summary = "FH on each channel alone, intersected",
-           .parameters = {},
+MethodEntry entry_of(FhChannels defaults) {
+  return {{.defaults = defaults,
+.summary = "FH on each channel alone, intersected",
+           .fh_parameters = {"k", "min_size", "connectivity"},
            .scale = "k",
            .scale_sweep = {100, 200, 300, 450, 600, 800, 1100, 1500, 2200, 3200},
-           .relative_cost = 3.5},
-          make_instance<FhChannels>};
+           .relative_cost = 3.5, .most_bytes_per_pixel = 150},
+          make_instance<FhChannelsMethod>};
 }
 
 }  // namespace felzen

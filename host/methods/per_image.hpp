@@ -2,7 +2,7 @@
 
 #include "cuda/core/label_map.hpp"
 #include "cuda/image/pixel_reader.hpp"
-#include "cuda/methods/method.hpp"
+#include "host/methods/method.hpp"
 
 namespace felzen {
 

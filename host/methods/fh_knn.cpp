@@ -2,27 +2,19 @@
 
 #include "cuda/fh/size_pass.hpp"
 #include "cuda/methods/knn/neighbours.hpp"
-#include "cuda/methods/per_image.hpp"
+#include "host/methods/per_image.hpp"
 #include "cuda/primitives/components.hpp"
-#include "cuda/runtime/for_each.cuh"
+#include "host/methods/fields.hpp"
+#include "host/methods/registry.hpp"
 
 namespace felzen {
 namespace {
 
 constexpr i64 kMostPixels = kMaxEdges / knn::kNeighbours;
 
-struct HideMasked {
-  const float* levels;
-  i32* labels;
-
-  FELZEN_HD void operator()(std::size_t i) const {
-    if (is_masked(levels[i])) labels[i] = kMaskedLabel;
-  }
-};
-
-class FhKnn final : public PerScaleMethod {
+class FhKnnMethod final : public PerScaleMethod {
  public:
-  explicit FhKnn(MethodContext context)
+  explicit FhKnnMethod(MethodContext context)
       : executor_(context.executor), engine_(context.fh), size_pass_(context) {}
 
  private:
@@ -31,7 +23,7 @@ class FhKnn final : public PerScaleMethod {
     if (image.shape.pixels() > kMostPixels)
       throw InvalidInput("the method fh-knn takes at most " + to_text(kMostPixels) + " pixels");
     planes_ = reader_.planes(image, options);
-    edges_ = graph_.edges(graph_.search(planes_, float(options.parameter("spatial_scale").number)));
+    edges_ = graph_.edges(graph_.search(planes_, float(std::get<FhKnn>(options.method).spatial_scale)));
   }
 
   void segment(const MethodImage& image, const Options& options, float k,
@@ -41,8 +33,8 @@ class FhKnn final : public PerScaleMethod {
     engine_.run({pixels, edges_, target.labels, target.count},
                 {.k = k, .min_size = options.min_size});
     if (image.shape.may_be_masked())
-      for_each(executor_, pixels, HideMasked{planes_.levels, target.labels});
-    if (options.parameter("split_connected").word == "on")
+      knn::hide_masked(executor_, planes_, target.labels);
+    if (std::get<FhKnn>(options.method).split_connected)
       components_.find({target.labels, planes_.width, planes_.height}, options.connectivity,
                        from_zero);
     else if (image.shape.may_be_masked())
@@ -63,20 +55,19 @@ class FhKnn final : public PerScaleMethod {
 
 }  // namespace
 
-MethodEntry fh_knn_method() {  // NOLINT(misc-use-internal-linkage): the registry declares it.
-  return {{.name = "fh-knn",
-           .summary = "FH on each pixel's 10 nearest neighbours in position and colour",
-           .parameters = {{"spatial_scale",
+MethodEntry entry_of(FhKnn defaults) {
+  return {{.defaults = defaults,
+.summary = "FH on each pixel's 10 nearest neighbours in position and colour",
+           .parameters = {field(&FhKnn::spatial_scale, "spatial_scale",
                            "The colour levels that one pixel's width counts as. Lower joins "
                            "like colours across wider gaps, and takes longer",
-                           1, 0.1, 1000},
-                          one_of("split_connected",
-                                 "Give each connected piece of a segment its own label",
-                                 {"off", "on"})},
-           .scale = "k",
+                           0.1, 1000),
+                          field(&FhKnn::split_connected, "split_connected",
+                                 "Give each connected piece of a segment its own label")},
+.fh_parameters = {"k", "min_size", "connectivity"},.scale = "k",
            .scale_sweep = {60, 100, 150, 200, 250, 300, 375, 450, 600, 900},
-           .relative_cost = 5},
-          make_instance<FhKnn>};
+           .relative_cost = 5, .most_bytes_per_pixel = 350},
+          make_instance<FhKnnMethod>};
 }
 
 }  // namespace felzen
