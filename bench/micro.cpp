@@ -88,7 +88,8 @@ std::vector<std::pair<std::string, Options>> settings_for(const Subject& subject
 
 std::vector<Subject> subjects() {
   std::vector<Subject> all;
-  for (const MethodInfo& method : methods()) all.push_back({method.name, {.method = method.defaults}});
+  for (const MethodInfo& method : methods())
+    all.push_back({method.name, {.method = method.defaults}});
   for (const PresetInfo& preset : presets()) all.push_back({preset.name, preset.options});
   all.push_back({"distance", {.merge = DistanceMerging{}}});
   all.push_back({"msrm", {.merge = MsrmMerging{}}});

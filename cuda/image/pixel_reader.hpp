@@ -17,8 +17,9 @@ struct MethodImage {
 
 inline void require_grey_or_rgb(const MethodImage& image, const Options& options) {
   if (image.shape.colours != 1 && image.shape.colours != 3)
-    throw InvalidInput("the method " + std::string(name_of(options.method)) + " takes grey or RGB images, not " +
-                       to_text(image.shape.colours) + " colour channels; fh takes any number");
+    throw InvalidInput("the method " + std::string(name_of(options.method)) +
+                       " takes grey or RGB images, not " + to_text(image.shape.colours) +
+                       " colour channels; fh takes any number");
 }
 
 /// Packed pixels in an executor's memory.

@@ -48,7 +48,8 @@ void Pipeline::enqueue(std::span<const ImageView> images, std::span<const LabelV
   engine_->on_stall(on_stall);
   set_scales(scales.empty() ? std::span(&options.k, 1) : scales);
   if (scales_.size() > 1 && method_info(options.method).scale != "k")
-    throw InvalidInput("the method " + method_info(options.method).name + " has no k to give several values");
+    throw InvalidInput("the method " + method_info(options.method).name +
+                       " has no k to give several values");
   check_shapes(images, labels, scales_.size());
   if (images.empty()) return;
   const Executor::Call call(executor_, stream);
@@ -68,7 +69,8 @@ void Pipeline::enqueue(const GraphView& graph, const LabelView& labels, Stream s
   if (graph.nodes < 1 || graph.nodes > kMaxPixels || std::ssize(graph.edges) > kMaxEdges)
     throw InvalidInput("a graph must have 1 to " + to_text(kMaxPixels) + " nodes and at most " +
                        to_text(kMaxEdges) + " edges");
-  if (!std::holds_alternative<Fh>(options.method)) throw InvalidInput("a graph takes the method fh");
+  if (!std::holds_alternative<Fh>(options.method))
+    throw InvalidInput("a graph takes the method fh");
   if (options.merges()) throw InvalidInput("merging takes an image, not a graph");
   if (labels.pixels() != graph.nodes) throw InvalidInput("there must be one label per node");
   const Executor::Call call(executor_, stream);

@@ -10,8 +10,8 @@
 #include "cuda/fh/engine.hpp"
 #include "cuda/image/staging.hpp"
 #include "cuda/image/survey.hpp"
-#include "host/methods/method.hpp"
 #include "host/methods/merge_step.hpp"
+#include "host/methods/method.hpp"
 
 namespace felzen {
 

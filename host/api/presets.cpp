@@ -12,7 +12,8 @@ std::span<const PresetInfo> presets() {
       {"grains",
        "Rock cuttings, pebbles and grains: prefilter, ERS with symmetry, then MSRM",
        {.sigma = 0,
-        .method = Ers{.symmetry = 0.5, .prefilter = 1}, .merge = MsrmMerging{.similarity = 0.9}}},
+        .method = Ers{.symmetry = 0.5, .prefilter = 1},
+        .merge = MsrmMerging{.similarity = 0.9}}},
   };
   return kPresets;
 }

@@ -3,9 +3,9 @@
 #include <felzen/limits.hpp>
 
 #include "cuda/fh/size_pass.hpp"
-#include "host/methods/per_image.hpp"
-#include "cuda/primitives/components.hpp"
 #include "cuda/methods/channels/split.hpp"
+#include "cuda/primitives/components.hpp"
+#include "host/methods/per_image.hpp"
 #include "host/methods/registry.hpp"
 
 namespace felzen {
@@ -72,11 +72,12 @@ class FhChannelsMethod final : public PerScaleMethod {
 
 MethodEntry entry_of(FhChannels defaults) {
   return {{.defaults = defaults,
-.summary = "FH on each channel alone, intersected",
+           .summary = "FH on each channel alone, intersected",
            .fh_parameters = {"k", "min_size", "connectivity"},
            .scale = "k",
            .scale_sweep = {100, 200, 300, 450, 600, 800, 1100, 1500, 2200, 3200},
-           .relative_cost = 3.5, .most_bytes_per_pixel = 150},
+           .relative_cost = 3.5,
+           .most_bytes_per_pixel = 150},
           make_instance<FhChannelsMethod>};
 }
 

@@ -2,9 +2,9 @@
 
 #include "cuda/fh/size_pass.hpp"
 #include "cuda/methods/knn/neighbours.hpp"
-#include "host/methods/per_image.hpp"
 #include "cuda/primitives/components.hpp"
 #include "host/methods/fields.hpp"
+#include "host/methods/per_image.hpp"
 #include "host/methods/registry.hpp"
 
 namespace felzen {
@@ -23,7 +23,8 @@ class FhKnnMethod final : public PerScaleMethod {
     if (image.shape.pixels() > kMostPixels)
       throw InvalidInput("the method fh-knn takes at most " + to_text(kMostPixels) + " pixels");
     planes_ = reader_.planes(image, options);
-    edges_ = graph_.edges(graph_.search(planes_, float(std::get<FhKnn>(options.method).spatial_scale)));
+    edges_ =
+        graph_.edges(graph_.search(planes_, float(std::get<FhKnn>(options.method).spatial_scale)));
   }
 
   void segment(const MethodImage& image, const Options& options, float k,
@@ -32,8 +33,7 @@ class FhKnnMethod final : public PerScaleMethod {
     const LabelTarget from_zero{target.labels, target.count};
     engine_.run({pixels, edges_, target.labels, target.count},
                 {.k = k, .min_size = options.min_size});
-    if (image.shape.may_be_masked())
-      knn::hide_masked(executor_, planes_, target.labels);
+    if (image.shape.may_be_masked()) knn::hide_masked(executor_, planes_, target.labels);
     if (std::get<FhKnn>(options.method).split_connected)
       components_.find({target.labels, planes_.width, planes_.height}, options.connectivity,
                        from_zero);
@@ -57,16 +57,18 @@ class FhKnnMethod final : public PerScaleMethod {
 
 MethodEntry entry_of(FhKnn defaults) {
   return {{.defaults = defaults,
-.summary = "FH on each pixel's 10 nearest neighbours in position and colour",
+           .summary = "FH on each pixel's 10 nearest neighbours in position and colour",
            .parameters = {field(&FhKnn::spatial_scale, "spatial_scale",
-                           "The colour levels that one pixel's width counts as. Lower joins "
-                           "like colours across wider gaps, and takes longer",
-                           0.1, 1000),
+                                "The colour levels that one pixel's width counts as. Lower joins "
+                                "like colours across wider gaps, and takes longer",
+                                0.1, 1000),
                           field(&FhKnn::split_connected, "split_connected",
-                                 "Give each connected piece of a segment its own label")},
-.fh_parameters = {"k", "min_size", "connectivity"},.scale = "k",
+                                "Give each connected piece of a segment its own label")},
+           .fh_parameters = {"k", "min_size", "connectivity"},
+           .scale = "k",
            .scale_sweep = {60, 100, 150, 200, 250, 300, 375, 450, 600, 900},
-           .relative_cost = 5, .most_bytes_per_pixel = 350},
+           .relative_cost = 5,
+           .most_bytes_per_pixel = 350},
           make_instance<FhKnnMethod>};
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "cuda/image/staging.hpp"
-#include "host/methods/method.hpp"
 #include "cuda/primitives/renumbering.hpp"
 #include "cuda/regions/measurer.hpp"
 #include "host/methods/merge_settings.hpp"
+#include "host/methods/method.hpp"
 
 namespace felzen::merging {
 

@@ -2,19 +2,18 @@
 
 namespace felzen::features {
 
-void SuperpixelMethod::segment_by(const Partitioner& partition, int superpixels, const MethodImage& image, const Options& options,
-                               const LabelTarget& target) {
+void SuperpixelMethod::segment_by(const Partitioner& partition, int superpixels,
+                                  const MethodImage& image, const Options& options,
+                                  const LabelTarget& target) {
   const PixelMap<Lab> lab = reader_.lab(image, options);
   const bool masked = image.shape.may_be_masked();
-  superpixels_.run(lab, masked, {double(superpixels)},
-                   {target.labels, target.count});
+  superpixels_.run(lab, masked, {double(superpixels)}, {target.labels, target.count});
   const auto regions = u32(executor_.fetch(target.count));
   if (regions == 0) return;
   const LabelMap map{target.labels, lab.width, lab.height};
   const FeatureGraph graph = describer_.describe(lab, gabor_.run(lab, masked), map, regions);
   const Executor::Stage stage(executor_, "partition");
-  const Partition parts =
-      partition(graph);
+  const Partition parts = partition(graph);
   renumberer_.number_groups(map, executor_.send(parts_, parts.part_of), regions, target);
 }
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "host/methods/per_image.hpp"
-#include "host/methods/fields.hpp"
-#include "host/methods/registry.hpp"
 #include "cuda/methods/slic/superpixels.hpp"
 #include "cuda/regions/describer.hpp"
 #include "host/base/keyed_random.hpp"
+#include "host/methods/fields.hpp"
+#include "host/methods/per_image.hpp"
+#include "host/methods/registry.hpp"
 
 namespace felzen::features {
 
@@ -37,7 +37,8 @@ ParameterInfo superpixels_field() {
 
 template <class Own>
 ParameterInfo seed_field() {
-  return field(&Own::seed, "seed", "Sets the random choices; one seed always gives the same labels", 0, kNone);
+  return field(&Own::seed, "seed", "Sets the random choices; one seed always gives the same labels",
+               0, kNone);
 }
 
 }  // namespace felzen::features

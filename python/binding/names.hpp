@@ -9,7 +9,6 @@
 
 namespace felzen::python {
 
-inline constexpr const char* kConventions[] = {"original", "scikit_image", "opencv"};
 inline constexpr const char* kMatrices[] = {"bt601", "bt709", "bt2020"};
 
 template <class Enum>

@@ -12,6 +12,8 @@ from felzen import _core
 from felzen._catalogue import Gpu, Method, Parameter, gpus, methods, preset, presets
 from felzen._errors import DeviceError, Error, InvalidInput, OutOfMemory, RangeWarning
 from felzen._graph import segment_graph
+from felzen._inputs import Array
+from felzen._methods import ants, ers, fcm, fh, fh_channels, fh_knn, ncut, nlfcm, slic
 from felzen._placement import release_memory
 from felzen._regions import Adjacency, Regions, adjacency, render, statistics
 from felzen._segment import Segmenter, segment
@@ -23,6 +25,7 @@ built_with_cuda: bool = _core.built_with_cuda
 
 __all__ = [
     "Adjacency",
+    "Array",
     "DeviceError",
     "Error",
     "Frame",
@@ -36,14 +39,23 @@ __all__ = [
     "Segmenter",
     "VideoSegmenter",
     "adjacency",
+    "ants",
     "built_with_cuda",
+    "ers",
+    "fcm",
+    "fh",
+    "fh_channels",
+    "fh_knn",
     "gpus",
     "methods",
+    "ncut",
+    "nlfcm",
     "preset",
     "presets",
     "release_memory",
     "render",
     "segment",
     "segment_graph",
+    "slic",
     "statistics",
 ]

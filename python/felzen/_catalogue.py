@@ -67,9 +67,9 @@ def preset(name: str, **changes: Any) -> dict[str, Any]:
     1
     """
     known = {key for method in methods().values() for key in method.parameters}
-    parameters = {key: value for key, value in changes.items() if key in known}
+    steps = {key: value for key, value in changes.items() if key in known or key == "method"}
     guided = changes.get("markers") is not None
-    return _core.preset(name, changes.get("method"), parameters, guided) | changes
+    return _core.preset(name, steps, guided) | changes
 
 
 def gpus() -> list[Gpu]:

@@ -1,4 +1,4 @@
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, final
 
 from numpy.typing import NDArray
@@ -12,18 +12,7 @@ defaults: dict[str, Any]
 class Options:
     @property
     def method(self) -> str: ...
-    def __init__(
-        self,
-        k: float,
-        sigma: float,
-        min_size: int,
-        connectivity: int,
-        start_label: int,
-        convention: str,
-        method: str,
-        parameters: Mapping[str, float | str],
-        /,
-    ) -> None: ...
+    def __init__(self, keywords: dict[str, float | str], /) -> None: ...
 
 @final
 class Images:
@@ -105,7 +94,7 @@ def methods() -> list[tuple[str, str, list[tuple[Any, ...]], str, list[float]]]:
 def takes(method: str, name: str, /) -> bool: ...
 def presets() -> dict[str, str]: ...
 def preset(
-    name: str, method: str | None, parameters: Mapping[str, float | str], markers: bool, /
+    name: str, changes: dict[str, float | str], markers: bool, /
 ) -> dict[str, float | str]: ...
 def list_gpus() -> list[tuple[int, str, int, int, int]]: ...
 def device_name(name: str, /) -> str: ...

@@ -6,8 +6,10 @@ from felzen._frameworks import companion, framework_of
 from felzen._inputs import Array, as_int32, type_name
 from felzen._placement import SHARED
 from felzen._segment import DEFAULTS, make_options
+from felzen._signatures import labels_graph
 
 
+@labels_graph
 def segment_graph(
     edges: Array,
     weights: Array,
@@ -54,4 +56,5 @@ def segment_graph(
     labels, writable = framework.empty([nodes], "int32")
     workspace = SHARED.get(device, threads, framework.gpu, max(nodes, len(rows) // 4), "fh")
     workspace.segment_graph(framework.lend(rows), writable, options, framework.stream)
-    return framework.finish(labels)
+    finished: Array = framework.finish(labels)
+    return finished

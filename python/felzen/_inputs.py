@@ -1,7 +1,8 @@
 """Callers' arrays as the binding takes them. Only types that felzen cannot read are copied."""
 
 import functools
-from typing import Any, Literal, TypeAlias
+from collections.abc import Sequence
+from typing import Any, Literal, Protocol, TypeAlias
 
 import numpy as np
 
@@ -9,8 +10,19 @@ from felzen import _core
 from felzen._errors import InvalidInput
 from felzen._frameworks import Framework, companion
 
-#: A NumPy, PyTorch, CuPy or JAX array.
-Array: TypeAlias = Any
+
+class Array(Protocol):
+    """A NumPy, PyTorch, CuPy or JAX array."""
+
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+    @property
+    def ndim(self) -> int: ...
+    @property
+    def dtype(self) -> Any: ...
+
+
+Masks: TypeAlias = Array | Sequence[Array | None] | None
 ChannelAxis: TypeAlias = int | Literal["auto"] | None
 Range: TypeAlias = tuple[float, float] | tuple[str, str] | str | None
 Convention: TypeAlias = Literal["original", "scikit_image", "opencv"]
@@ -60,9 +72,9 @@ def _one_text(ends: Any) -> Any:
 def read_images(
     framework: Framework,
     image: Array,
-    mask: Array | None,
+    mask: Any,
     layout: Layout,
-    markers: Array | None = None,
+    markers: Any = None,
 ) -> _core.Images:
     """An image or a stack, with the arrays that go with it pixel by pixel."""
     if dtype := _conversion(image.dtype):
@@ -88,7 +100,7 @@ def read_images(
         ) from error
 
 
-def as_int32(framework: Framework, array: Array, what: str) -> Array:
+def as_int32(framework: Framework, array: Any, what: str) -> Any:
     """Packed 32-bit integers. Refuses values that would wrap."""
     name = type_name(array.dtype)
     if not name.startswith(("int", "uint")):

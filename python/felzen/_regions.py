@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from felzen._frameworks import framework_of
 from felzen._inputs import Array, ChannelAxis, Range, Style, read_images, read_labels
 from felzen._placement import SHARED
+from felzen._signatures import paints
 
 
 class Regions(NamedTuple):
@@ -73,6 +74,7 @@ def adjacency(labels: Array, *, device: str = "auto", threads: int = 0) -> Adjac
     return Adjacency(*workspace.adjacency(lent, framework.stream))
 
 
+@paints
 def render(
     image: Array,
     labels: Array,
@@ -100,4 +102,5 @@ def render(
     picture, writable = framework.empty([*images.shape, 3], "uint8")
     workspace = SHARED.get(device, threads, framework.gpu, math.prod(images.shape))
     workspace.render(images, lent, style, writable, framework.stream)
-    return framework.finish(picture)
+    finished: Array = framework.finish(picture)
+    return finished

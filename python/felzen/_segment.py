@@ -1,5 +1,6 @@
 """Images to labels."""
 
+import inspect
 import math
 import warnings
 from collections.abc import Callable, Mapping, Sequence
@@ -9,36 +10,19 @@ from typing import Any, TypeAlias
 from felzen import _core
 from felzen._errors import InvalidInput, RangeWarning
 from felzen._frameworks import companion, framework_of
-from felzen._inputs import Array, ChannelAxis, Convention, Layout, Range, read_images
+from felzen._inputs import Array, ChannelAxis, Convention, Layout, Masks, Range, read_images
 from felzen._placement import SHARED, Workspaces
 from felzen._reading import split_reading
+from felzen._signatures import Images, labels_images, method_labels_images
 
-Scales: TypeAlias = float | Sequence[float]
+Scales: TypeAlias = float | Sequence[float] | Array
 
 #: The C++ library's own, by argument.
 DEFAULTS = _core.defaults
 
 
-def make_options(
-    *,
-    k: float = DEFAULTS["k"],
-    sigma: float = DEFAULTS["sigma"],
-    min_size: int = DEFAULTS["min_size"],
-    connectivity: int = DEFAULTS["connectivity"],
-    start_label: int = DEFAULTS["start_label"],
-    convention: Convention = DEFAULTS["convention"],
-    method: str = DEFAULTS["method"],
-    **parameters: float | str,
-) -> _core.Options:
-    try:
-        return _core.Options(
-            k, sigma, min_size, connectivity, start_label, convention, method, parameters
-        )
-    except TypeError:
-        raise TypeError(
-            "k and sigma must be numbers; min_size, connectivity and start_label 32-bit integers; "
-            "convention and method strings; and a method's parameters numbers or strings"
-        ) from None
+def make_options(**options: float | str) -> _core.Options:
+    return _core.Options(options)
 
 
 def changed_options(old: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -49,17 +33,17 @@ def changed_options(old: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[
     return {name: value for name, value in old.items() if name not in obsolete} | dict(changes)
 
 
-def _split_scales(options: Mapping[str, Any]) -> tuple[_core.Options, list[float]]:
+def _split_scales(options: dict[str, Any]) -> tuple[_core.Options, list[float]]:
     """The list is empty for a single k."""
     k = options.get("k", DEFAULTS["k"])
     if not (isinstance(k, list | tuple | range) or getattr(k, "ndim", None)):
-        return make_options(**options), []
+        return _core.Options(options), []
     scales = [float(scale) for scale in k]
     if not scales:
         raise InvalidInput("k must have at least one value")
     # With a method that has no k, any value but the default must be refused.
     telling = next((scale for scale in scales if scale != DEFAULTS["k"]), scales[0])
-    return make_options(**{**options, "k": telling}), scales
+    return _core.Options(options | {"k": telling}), scales
 
 
 def _pair(images: Sequence[Array], mask: Any, what: str) -> Sequence[Array | None]:
@@ -71,7 +55,10 @@ def _pair(images: Sequence[Array], mask: Any, what: str) -> Sequence[Array | Non
 
 
 def _warn_caller(message: str) -> None:
-    warnings.warn(message, RangeWarning, stacklevel=4)
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__package__") == "felzen":
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, RangeWarning, stacklevel=level)
 
 
 def run(
@@ -112,8 +99,9 @@ def run(
     return labels if listed else labels[0]
 
 
+@labels_images  # type: ignore[arg-type]  # mypy fears an `image` among the parameters.
 def segment(
-    image: Array | Sequence[Array],
+    image: Images,
     k: Scales = DEFAULTS["k"],
     sigma: float = DEFAULTS["sigma"],
     min_size: int = DEFAULTS["min_size"],
@@ -122,8 +110,8 @@ def segment(
     start_label: int = DEFAULTS["start_label"],
     convention: Convention = DEFAULTS["convention"],
     method: str = DEFAULTS["method"],
-    mask: Array | Sequence[Array | None] | None = None,
-    markers: Array | Sequence[Array | None] | None = None,
+    mask: Masks = None,
+    markers: Masks = None,
     channel_axis: ChannelAxis = "auto",
     alpha: bool = False,
     bgr: bool = False,
@@ -131,7 +119,7 @@ def segment(
     device: str = "auto",
     threads: int = 0,
     **parameters: float | str,
-) -> Array:
+) -> Images:
     """Segments an image, a stack or a list of images.
 
     Args:
@@ -144,7 +132,7 @@ def segment(
         connectivity: Neighbours per pixel, 8 or 4.
         start_label: The first label, 0 or 1.
         convention: Whose blur radius and border to use.
-        method: One of `methods()`.
+        method: One of `methods()`. Each also has a function of its own, such as `slic`.
         mask: Zero, False or NaN leaves a pixel out. (H, W), (N, H, W), or a list for a list.
         markers: Scribbles, shaped as `mask` is: 1 on the background, 2 on the object and 0
             elsewhere. The segments then merge into the background, labelled 0, and the object.
@@ -191,9 +179,10 @@ def segment(
         **parameters,
     }
     layout = (channel_axis, alpha, bgr, range)
-    return run(
+    labels: Images = run(
         image, mask, layout, *_split_scales(options), SHARED, device, threads, markers=markers
     )
+    return labels
 
 
 class Segmenter:
@@ -222,21 +211,22 @@ class Segmenter:
         self._parsed = reading, *_split_scales(options), device, threads
         self._keywords = keywords
 
+    @method_labels_images
     def segment(
         self,
-        image: Array | Sequence[Array],
+        image: Images,
         *,
-        mask: Array | Sequence[Array | None] | None = ...,
-        markers: Array | Sequence[Array | None] | None = ...,
+        mask: Masks | EllipsisType = ...,
+        markers: Masks | EllipsisType = ...,
         channel_axis: ChannelAxis | EllipsisType = ...,
         alpha: bool | EllipsisType = ...,
         bgr: bool | EllipsisType = ...,
         range: Range | EllipsisType = ...,
-    ) -> Array:
+    ) -> Images:
         """See `felzen.segment`. Keywords override the segmenter's own for this call."""
         own, options, scales, device, threads = self._parsed
         reading = own.overridden(mask, markers, channel_axis, alpha, bgr, range)
-        return run(
+        labels: Images = run(
             image,
             reading.mask,
             reading.layout,
@@ -247,6 +237,7 @@ class Segmenter:
             threads,
             markers=reading.markers,
         )
+        return labels
 
     __call__ = segment
 

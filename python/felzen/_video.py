@@ -6,7 +6,9 @@ import threading
 import warnings
 from collections.abc import Iterable, Iterator
 from types import EllipsisType
-from typing import Any
+from typing import Any, Generic, overload
+
+from numpy.typing import NDArray
 
 from felzen import _core
 from felzen._errors import InvalidInput, RangeWarning
@@ -15,16 +17,17 @@ from felzen._inputs import Array, ChannelAxis, Range, Style, read_images
 from felzen._placement import choose_device
 from felzen._reading import Reading, split_reading
 from felzen._segment import DEFAULTS, changed_options, make_options
+from felzen._signatures import A
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
-class Frame:
+class Frame(Generic[A]):
     """One frame's results, which are the caller's to keep."""
 
     index: int  #: Counts submitted frames from 0.
     segments: int
-    labels: Array
-    picture: Array | None  #: (H, W, 3) uint8 RGB, or None without a style.
+    labels: A
+    picture: A | None  #: (H, W, 3) uint8 RGB, or None without a style.
 
 
 def _parse(keywords: dict[str, Any]) -> tuple[Reading, _core.Options]:
@@ -99,7 +102,7 @@ class VideoSegmenter:
         self,
         frame: Array,
         *,
-        mask: Array | None = ...,
+        mask: Array | EllipsisType | None = ...,
         channel_axis: ChannelAxis | EllipsisType = ...,
         alpha: bool | EllipsisType = ...,
         bgr: bool | EllipsisType = ...,
@@ -133,7 +136,7 @@ class VideoSegmenter:
         planes = framework.lend(luma), companion(framework, chroma, "chroma").lend(chroma)
         self._start(framework, luma).submit_nv12(*planes, matrix, full_range, framework.stream)
 
-    def collect(self) -> Frame:
+    def collect(self) -> Frame[Any]:
         """Waits for the oldest frame in flight, or raises what went wrong with it."""
         if not self._running:
             raise InvalidInput("no frame is in flight")
@@ -153,7 +156,13 @@ class VideoSegmenter:
             framework.finish(picture) if self._draws else None,
         )
 
-    def map(self, frames: Iterable[Array], **layout: Any) -> Iterator[Frame]:
+    @overload
+    def map(
+        self, frames: Iterable[NDArray[Any]], **layout: Any
+    ) -> Iterator[Frame[NDArray[Any]]]: ...
+    @overload
+    def map(self, frames: Iterable[A], **layout: Any) -> Iterator[Frame[A]]: ...
+    def map(self, frames: Iterable[Array], **layout: Any) -> Iterator[Frame[Any]]:
         """Yields each frame's results in order, and reads ahead. It takes `submit`'s keywords."""
         if self.in_flight:
             raise InvalidInput("collect the frames in flight before starting on others")

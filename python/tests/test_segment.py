@@ -196,6 +196,7 @@ def zeros(*shape, dtype=np.uint8):
         (zeros(4, 4), {"k": -1}, "k must"),
         (zeros(4, 4), {"k": [1, np.nan]}, "k must"),
         (zeros(4, 4), {"k": []}, "k must"),
+        (zeros(4, 4), {"min_size": 2.5}, "min_size must be a whole number"),
         (zeros(4, 4), {"connectivity": 6}, "connectivity"),
         (zeros(4, 4), {"range": "full"}, "range"),
         (zeros(4, 4), {"range": (5, 5)}, "range"),
@@ -217,7 +218,7 @@ def test_wrong_types(image):
     with pytest.raises(TypeError, match="not str"):
         felzen.segment("photo.jpg")
     with pytest.raises(TypeError, match="min_size"):
-        felzen.segment(image, min_size=2.5)
+        felzen.segment(image, min_size=None)
 
 
 def test_a_missing_gpu_is_a_device_error(image):

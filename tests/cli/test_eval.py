@@ -105,6 +105,7 @@ def test_what_is_swept(felzen, pair):
         ("--sweep k=-1", "k must be"),
         ("--sweep min-size=1.5", "whole number"),
         ("--sweep colour=1", "no parameter colour"),
+        ("--sweep start-label=0,1", "no effect"),
         ("--sweep k=1 --k 2", "both set and swept"),
         ("--sweep k=1 --sweep k=2", "swept twice"),
         ("--method slic --k 1,2", "has no k"),

@@ -191,7 +191,7 @@ TEST_F(Ers, GainsAddUpToTheEntropyRateAndTheBalance) {
 
 TEST_F(Ers, TwoSegmentsPartAtAStep) {
   const Picture step = paint(40, 32, 3, [](int x, int, int) { return x < 13 ? 9 : 200; });
-  const Options options{.sigma = 0, .method = "ers", .parameters = {{"segments", 2}}};
+  const Options options{.sigma = 0, .method = felzen::Ers{.segments = 2}};
   EXPECT_EQ(Segmenter(options, placement()).segment(step.view()).labels,
             label_image(40, 32, [](int x, int) { return x >= 13; }));
 }
@@ -249,10 +249,9 @@ TEST_F(Ers, GivesExactlyTheNumberAskedForAllConnected) {
     const Picture picture = random_content(random, width, random.pick({1, 24}));
     const int segments = random.pick({1, 6, 50});
     const Options options{.connectivity = random.pick({4, 8}),
-                          .method = "ers",
-                          .parameters = {{"segments", segments},
-                                         {"symmetry", random.pick({0., 0.5})},
-                                         {"prefilter", random.between(0, 3)}}};
+                          .method = felzen::Ers{.segments = segments,
+                                                .symmetry = random.pick({0., 0.5}),
+                                                .prefilter = random.between(0, 3)}};
     if (picture.shape.channels != 1 && picture.shape.channels != 3) continue;
     const Segmentation result = Segmenter(options, placement()).segment(picture.view());
     EXPECT_EQ(result.segments, std::min(segments, int(result.labels.size())));

@@ -21,11 +21,13 @@ class Fcm : public OnDevice {
     return executor.fetch(levels.labels, levels.pixels());
   }
 
-  static Segmentation segment(const Picture& picture, const char* method, int clusters,
-                              const char* label_by = "region") {
-    const Options options{.sigma = 0,
-                          .method = method,
-                          .parameters = {{"clusters", clusters}, {"label_by", label_by}}};
+  static std::vector<AnyMethod> both(int clusters, LabelBy label_by = LabelBy::region) {
+    return {felzen::Fcm{.clusters = clusters, .label_by = label_by},
+            Nlfcm{.clusters = clusters, .label_by = label_by}};
+  }
+
+  static Segmentation segment(const Picture& picture, const AnyMethod& method) {
+    const Options options{.sigma = 0, .method = method};
     return Segmenter(options, placement()).segment(picture.view());
   }
 };
@@ -118,21 +120,20 @@ TEST_F(Fcm, CentresStayAmongTheLevels) {
 }
 
 TEST_F(Fcm, AFlatImageIsOneSegment) {
-  for (const char* method : {"fcm", "nlfcm"})
+  for (const AnyMethod& method : both(200))
     for (const int width : {1, 18})
-      EXPECT_EQ(segment(paint(width, 9, 3, [](int, int, int) { return 31; }), method, 200).segments,
-                1);
+      EXPECT_EQ(segment(paint(width, 9, 3, [](int, int, int) { return 31; }), method).segments, 1);
 }
 
 TEST_F(Fcm, RegionsAreTheComponentsOfTheClasses) {
   const Picture bands = paint(40, 6, 1, [](int x, int, int) { return x / 10 % 2 * 200; });
-  for (const char* method : {"fcm", "nlfcm"}) {
-    EXPECT_EQ(segment(bands, method, 2, "class").labels,
+  for (const int i : {0, 1}) {
+    EXPECT_EQ(segment(bands, both(2, LabelBy::whole_class)[i]).labels,
               label_image(40, 6, [](int x, int) { return x / 10 % 2; }));
     const Picture picture = photograph(37, 22, 3);
-    const Segmentation classes = segment(picture, method, 4, "class");
+    const Segmentation classes = segment(picture, both(4, LabelBy::whole_class)[i]);
     EXPECT_EQ(classes.segments, 4);
-    EXPECT_EQ(segment(picture, method, 4).labels, flood_filled(classes.labels, 37, 4));
+    EXPECT_EQ(segment(picture, both(4)[i]).labels, flood_filled(classes.labels, 37, 4));
   }
 }
 

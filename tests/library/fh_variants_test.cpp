@@ -78,26 +78,26 @@ TEST_F(FhVariants, NeighboursAndEdgesEqualBruteForce) {
 TEST_F(FhVariants, KnnJoinsAcrossALine) {
   Options options{.sigma = 0, .min_size = 1};
   EXPECT_EQ(segment(line_on_grey(), options).segments, 3);
-  options.method = "fh-knn";
+  options.method = FhKnn{};
   // The line's ten pixels each have a tenth neighbour off it, which k = 300 does not reach.
   EXPECT_EQ(segment(line_on_grey(), options).labels,
             label_image(21, 10, [](int x, int) { return x == 10; }));
-  options.parameters["split_connected"] = "on";
+  options.method = FhKnn{.split_connected = true};
   EXPECT_EQ(segment(line_on_grey(), options).labels,
             label_image(21, 10, [](int x, int) { return (x >= 10) + (x > 10); }));
 }
 
 TEST_F(FhVariants, KnnAbsorbsASmallPartThatItsGraphLeavesAlone) {
   const Picture spot = paint(20, 20, 3, [](int x, int y, int) { return x < 4 && y < 4 ? 250 : 0; });
-  EXPECT_EQ(segment(spot, {.sigma = 0, .min_size = 16, .method = "fh-knn"}).segments, 2);
-  EXPECT_EQ(segment(spot, {.sigma = 0, .min_size = 17, .method = "fh-knn"}).segments, 1);
+  EXPECT_EQ(segment(spot, {.sigma = 0, .min_size = 16, .method = FhKnn{}}).segments, 2);
+  EXPECT_EQ(segment(spot, {.sigma = 0, .min_size = 17, .method = FhKnn{}}).segments, 1);
 }
 
 TEST_F(FhVariants, StepsInTwoChannelsGiveQuadrants) {
   const Picture steps = paint(64, 64, 3, [](int x, int y, int c) {
     return 100 * int((c == 0 && x >= 32) || (c == 1 && y >= 32));
   });
-  EXPECT_EQ(segment(steps, {.sigma = 0, .min_size = 1, .method = "fh-channels"}).labels,
+  EXPECT_EQ(segment(steps, {.sigma = 0, .min_size = 1, .method = FhChannels{}}).labels,
             label_image(64, 64, [](int x, int y) { return y / 32 * 2 + x / 32; }));
 }
 
@@ -106,7 +106,7 @@ TEST_F(FhVariants, EqualChannelsGiveOneChannelFh) {
   const Picture thrice =
       paint(64, 64, 3, [&](int x, int y, int) { return sample_at(grey.view(), x, y, 0); });
   const Labels expected = segment(grey, {.sigma = 0, .min_size = 1}).labels;
-  EXPECT_EQ(segment(thrice, {.sigma = 0, .min_size = 1, .method = "fh-channels"}).labels, expected);
+  EXPECT_EQ(segment(thrice, {.sigma = 0, .min_size = 1, .method = FhChannels{}}).labels, expected);
   EXPECT_NE(segment(thrice, {.sigma = 0, .min_size = 1}).labels, expected);
 }
 
@@ -117,7 +117,7 @@ TEST_F(FhVariants, OnOneChannelTheSizePassIsThatOfFh) {
     if (picture.shape.colour_channels() != 1) continue;
     Options options = random_options(random);
     const Labels expected = segment(picture, options).labels;
-    options.method = "fh-channels";
+    options.method = FhChannels{};
     ASSERT_EQ(segment(picture, options).labels, expected) << trial;
     ++trial;
   }
@@ -133,9 +133,9 @@ TEST_F(FhVariants, AnyNumberOfChannelsIsIntersected) {
     for (int i = 0; i < 1200; ++i) joint[i] = joint[i] * 1200 + labels[i];
     joint = renumbered(joint);
   }
-  options.method = "fh-channels";
+  options.method = FhChannels{};
   EXPECT_EQ(segment(bands, options).labels, flood_filled(joint, 40, 8));
-  options.method = "fh-knn";
+  options.method = FhKnn{};
   EXPECT_TRUE(contains(refusal([&] { segment(bands, options); }), "not 5 colour channels"));
 }
 
@@ -143,16 +143,16 @@ TEST_F(FhVariants, SeveralScalesEqualSingleOnesAndKeepTheMinimumSize) {
   const Picture picture = photograph(50, 40, 9);
   const ImageView image = picture.view();
   const float scales[] = {1, 4000};
-  for (const char* method : {"fh-knn", "fh-channels"}) {
+  for (const AnyMethod& method : {AnyMethod(FhKnn{}), AnyMethod(FhChannels{})}) {
     Labels labels[] = {Labels(2000), Labels(2000)};
     const LabelView views[] = {{labels[0].data(), 50, 40}, {labels[1].data(), 50, 40}};
     Segmenter({.method = method}, placement()).segment({&image, 1}, views, scales);
     EXPECT_NE(labels[0], labels[1]);
     for (int i = 0; i < 2; ++i) {
       const Segmentation single = segment(picture, {.k = scales[i], .method = method});
-      EXPECT_EQ(labels[i], single.labels) << method;
+      EXPECT_EQ(labels[i], single.labels) << name_of(method);
       for (int label = 0; label < single.segments; ++label)
-        EXPECT_LE(20, std::ranges::count(single.labels, label)) << method;
+        EXPECT_LE(20, std::ranges::count(single.labels, label)) << name_of(method);
     }
   }
 }

@@ -146,8 +146,7 @@ class Ncut : public OnDevice {
  protected:
   void SetUp() override {
     OnDevice::SetUp();
-    const std::string lack = refusal(ncut::require_eigensolver);
-    if (contains(lack, "libspectra-dev")) GTEST_SKIP() << lack;
+    if (const char* const lack = ncut::lack_of_eigensolver()) GTEST_SKIP() << lack;
   }
 };
 
@@ -200,8 +199,7 @@ TEST_F(Ncut, EigenpairsSolveAnyGraph) {
 }
 
 TEST_F(Ncut, FindsQuadrants) {
-  const Options options{
-      .sigma = 0, .method = "ncut", .parameters = {{"clusters", 4}, {"segments", 64}}};
+  const Options options{.sigma = 0, .method = felzen::Ncut{.clusters = 4, .segments = 64}};
   EXPECT_EQ(segment(quadrants(64), options).labels, quadrant_labels(64));
 }
 
@@ -212,7 +210,7 @@ TEST_F(Ncut, CutsFlatImagesOfAnyShapeIntoConnectedParts) {
     const int height = random.pick({1, width, 9});
     const int clusters = random.between(1, 12);
     const Segmentation result = segment(paint(width, height, 1, [](int, int, int) { return 9; }),
-                                        {.method = "ncut", .parameters = {{"clusters", clusters}}});
+                                        {.method = felzen::Ncut{.clusters = clusters}});
     EXPECT_EQ(result.labels, flood_filled(result.labels, width, 4));
     EXPECT_LE(std::min(clusters, width * height), result.segments) << width << 'x' << height;
   }
@@ -227,7 +225,7 @@ TEST_F(Ncut, CutsImagesWithManyEqualEigenvalues) {
       return (x / side + y / side + int(c == 1)) % 2 * 255;
     });
     const int clusters = random.pick({2, 3, 8, 20});
-    const Options options{.sigma = 0, .method = "ncut", .parameters = {{"clusters", clusters}}};
+    const Options options{.sigma = 0, .method = felzen::Ncut{.clusters = clusters}};
     EXPECT_LE(clusters, segment(board, options).segments) << trial;
   }
 }
@@ -260,13 +258,11 @@ TEST_F(Ants, MultilevelFindsQuadrantsFromAnySeed) {
   const int side = effort(256, 64);
   const Picture picture = quadrants(side);
   for (int seed = 0; seed < effort(10, 1); ++seed)
-    EXPECT_TRUE(
-        segment(picture, {.sigma = 0, .method = "ants", .parameters = {{"seed", seed}}}).labels ==
-        quadrant_labels(side))
+    EXPECT_TRUE(segment(picture, {.sigma = 0, .method = felzen::Ants{.seed = u32(seed)}}).labels ==
+                quadrant_labels(side))
         << seed;
-  EXPECT_TRUE(
-      segment(picture, {.sigma = 0, .method = "ants", .parameters = {{"ants", "off"}}}).labels ==
-      quadrant_labels(side));
+  EXPECT_TRUE(segment(picture, {.sigma = 0, .method = felzen::Ants{.ants = false}}).labels ==
+              quadrant_labels(side));
 }
 
 TEST_F(Ants, ABackgroundTakesInItsFaintSpecksAndLeavesTheOthers) {
@@ -282,25 +278,25 @@ TEST_F(Ants, ABackgroundTakesInItsFaintSpecksAndLeavesTheOthers) {
 }
 
 TEST_F(Ants, FlatModeStaysWithinQuadrants) {
-  Options options{.sigma = 0, .method = "ants", .parameters = {{"mode", "flat"}, {"segments", 64}}};
+  Options options{.sigma = 0,
+                  .method = felzen::Ants{.mode = felzen::Ants::Mode::flat, .segments = 64}};
   const Segmentation result = segment(quadrants(64), options);
   EXPECT_TRUE(refines(result.labels, quadrant_labels(64)));
   EXPECT_LE(result.segments, 16);
-  options.parameters["ants"] = "off";
+  std::get<felzen::Ants>(options.method).ants = false;
   EXPECT_TRUE(contains(refusal([&] { segment(quadrants(8), options); }), "ants must be on"));
 }
 
 TEST_F(Ants, TauRunsFromSuperpixelsToOneRegionAndOnlyAntsUseTheSeed) {
   const Picture picture = photograph(60, 50, 3);
-  const auto run = [&](double tau, int seed, const char* walk) {
-    return segment(picture,
-                   {.method = "ants", .parameters = {{"tau", tau}, {"seed", seed}, {"ants", walk}}})
+  const auto run = [&](double tau, u32 seed, bool walk) {
+    return segment(picture, {.method = felzen::Ants{.tau = tau, .ants = walk, .seed = seed}})
         .labels;
   };
-  EXPECT_EQ(run(0, 0, "on"), segment(picture, {.method = "slic"}).labels);
-  EXPECT_EQ(run(10, 0, "on"), Labels(3000));
-  EXPECT_NE(run(0.03, 1, "on"), run(0.03, 2, "on"));
-  EXPECT_EQ(run(0.03, 1, "off"), run(0.03, 2, "off"));
+  EXPECT_EQ(run(0, 0, true), segment(picture, {.method = felzen::Slic{}}).labels);
+  EXPECT_EQ(run(10, 0, true), Labels(3000));
+  EXPECT_NE(run(0.03, 1, true), run(0.03, 2, true));
+  EXPECT_EQ(run(0.03, 1, false), run(0.03, 2, false));
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include <felzen/presets.hpp>
+#include <felzen/parameters.hpp>
 #include <felzen/segmenter.hpp>
 #include <felzen/video.hpp>
 
@@ -11,8 +11,6 @@
 
 namespace felzen::test {
 namespace {
-
-using Parameters = decltype(Options::parameters);
 
 /// Given labels on a grey image.
 struct Regions {
@@ -39,21 +37,19 @@ struct Regions {
 
 class Merging : public OnDevice {
  public:
-  static Options fine(Parameters parameters = {}) {
-    return {.sigma = 0, .k = 20, .min_size = 2, .parameters = std::move(parameters)};
+  static Options fine(const AnyMerging& merge = {}, int merge_to = 0) {
+    return {.sigma = 0, .k = 20, .min_size = 2, .merge = merge, .merge_to = merge_to};
   }
   static Segmentation segment(const ImageView& image, const Options& options) {
     return Segmenter(options, placement()).segment(image);
   }
-  static std::vector<Parameters> rules() {
-    return {{{"merge", "distance"}},
-            {{"merge", "greedy"}},
-            {{"merge", "msrm"}},
-            {{"merge", "msrm"}, {"merge_descriptor", "diff"}},
-            {{"merge", "msrm"}, {"merge_descriptor", "colour"}}};
+  static std::vector<AnyMerging> rules() {
+    return {DistanceMerging{}, GreedyMerging{}, MsrmMerging{},
+            MsrmMerging{MsrmMerging::Descriptor::diff},
+            MsrmMerging{MsrmMerging::Descriptor::colour}};
   }
-  static std::string refusal_of(const Parameters& parameters) {
-    return refusal([&] { segment(photograph(8, 8, 1).view(), fine(parameters)); });
+  static std::string refusal_of(const AnyMerging& merge, int merge_to = 0) {
+    return refusal([&] { segment(photograph(8, 8, 1).view(), fine(merge, merge_to)); });
   }
 };
 
@@ -102,11 +98,10 @@ TEST_F(Merging, SimilaritiesHaveTheKnownValues) {
 
 TEST_F(Merging, MsrmRangesFromOneRegionToItsInput) {
   const Picture picture = photograph(40, 30, 2);
-  for (const char* descriptor : {"sumdiff", "diff", "colour"}) {
+  using enum MsrmMerging::Descriptor;
+  for (const auto descriptor : {sumdiff, diff, colour}) {
     const auto at = [&](double least) {
-      return segment(
-          picture.view(),
-          fine({{"merge", "msrm"}, {"merge_descriptor", descriptor}, {"merge_similarity", least}}));
+      return segment(picture.view(), fine(MsrmMerging{descriptor, least}));
     };
     EXPECT_EQ(at(0).segments, 1);
     EXPECT_EQ(at(1.01).labels, segment(picture.view(), fine()).labels);
@@ -118,14 +113,13 @@ TEST_F(Merging, EveryRuleFindsQuadrantsAmongSuperpixels) {
     const int quadrant = x / 16 + y / 16 * 2;
     return quadrant == c || quadrant == 3 ? 250 : 0;
   });
-  for (const char* rule : {"distance", "msrm", "greedy"}) {
-    Options options{
-        .sigma = 0, .method = "slic", .parameters = {{"segments", 16}, {"merge", rule}}};
+  for (const MergingInfo& way : ways_of_merging()) {
+    Options options{.sigma = 0, .method = felzen::Slic{.segments = 16}, .merge = way.defaults};
     // Rounds of MSRM are not in the order of similarity, so it takes its threshold instead.
-    if (std::string_view(rule) != "msrm") options.parameters["merge_to"] = 4;
+    if (!std::holds_alternative<MsrmMerging>(options.merge)) options.merge_to = 4;
     EXPECT_EQ(segment(picture.view(), options).labels,
               label_image(32, 32, [](int x, int y) { return x / 16 + y / 16 * 2; }))
-        << rule;
+        << name_of(options.merge);
   }
 }
 
@@ -135,14 +129,14 @@ TEST_F(Merging, CoarsensAnyInputAsOneCpuThreadDoes) {
   for (int trial = 0; trial < effort(300, 25); ++trial) {
     const Picture picture = random_picture(random, 40);
     Options options = fine();
-    options.method = random.pick({"fh", "fh", "fcm"});
+    if (random.pick({false, false, true})) options.method = felzen::Fcm{};
     options.connectivity = 4;
     options.start_label = random.between(0, 1);
     if (const int colours = picture.shape.colour_channels(); colours != 1 && colours != 3) continue;
     const Segmentation before = segment(picture.view(), options);
-    options.parameters = rules()[trial % rules().size()];
+    options.merge = rules()[trial % rules().size()];
     const int target = random.pick({0, 0, 1, 5});
-    options.parameters["merge_to"] = target;
+    options.merge_to = target;
     reused.set_options(options);
     const Segmentation after = reused.segment(picture.view());
     ASSERT_EQ(after.labels, Segmenter(options, {Device::cpu(), 1}).segment(picture.view()).labels);
@@ -162,9 +156,8 @@ TEST_F(Merging, CoarsensAnyInputAsOneCpuThreadDoes) {
 TEST_F(Merging, ABackgroundWithManyIslandsReachesAnyCount) {
   const Picture dots =
       paint(61, 41, 1, [](int x, int y, int) { return x % 2 && y % 2 ? 99 + x : 0; });
-  for (Parameters parameters : rules()) {
-    parameters["merge_to"] = 333;
-    Options options = fine(parameters);
+  for (const AnyMerging& merge : rules()) {
+    Options options = fine(merge, 333);
     options.min_size = 1;
     EXPECT_EQ(segment(dots.view(), options).segments, 333);
   }
@@ -173,7 +166,7 @@ TEST_F(Merging, ABackgroundWithManyIslandsReachesAnyCount) {
 TEST_F(Merging, ABatchAtSeveralScalesEqualsSingleCalls) {
   const Picture pictures[] = {photograph(30, 21, 1), photograph(17, 1, 2, 1)};
   const float scales[] = {10, 90};
-  for (const Parameters& parameters : rules()) {
+  for (const AnyMerging& merge : rules()) {
     const ImageView images[] = {pictures[0].view(), pictures[1].view()};
     Labels labels[4];
     std::vector<LabelView> views;
@@ -181,7 +174,7 @@ TEST_F(Merging, ABatchAtSeveralScalesEqualsSingleCalls) {
       labels[i].resize(images[i / 2].pixels());
       views.push_back({labels[i].data(), images[i / 2].width, images[i / 2].height});
     }
-    Options options = fine(parameters);
+    Options options = fine(merge);
     Segmenter segmenter(options, placement());
     const std::span<const Result> results = segmenter.segment(images, views, scales);
     for (int i = 0; i < 4; ++i) {
@@ -194,15 +187,11 @@ TEST_F(Merging, ABatchAtSeveralScalesEqualsSingleCalls) {
 }
 
 TEST_F(Merging, RefusesWhatItWouldIgnore) {
-  EXPECT_EQ(refusal_of({{"merge_alpha", 2}}), "merge_alpha needs merge distance");
-  EXPECT_EQ(refusal_of({{"merge_descriptor", "diff"}}), "merge_descriptor needs merge msrm");
-  EXPECT_EQ(refusal_of({{"merge", "none"}, {"merge_to", 3}}),
-            "merge_to has no effect with merge none");
-  EXPECT_EQ(refusal_of({{"merge_to", 3}, {"merge_cost", 2}}),
-            "merge_cost has no effect with merge_to");
-  EXPECT_EQ(refusal_of({{"merge", "msrm"}, {"merge_similarity", "high"}}),
-            "merge_similarity must be auto or a number from 0 to 2, not high");
-  const Options options = fine({{"merge_to", 2}});
+  EXPECT_EQ(refusal_of(ImpliedMerging{{MsrmMerging::Descriptor::diff}}),
+            "merge_descriptor needs merge msrm");
+  EXPECT_EQ(refusal_of(NoMerging{}, 3), "merge_to has no effect with merge none");
+  EXPECT_EQ(refusal_of(GreedyMerging{.cost = 2}, 3), "merge_cost has no effect with merge_to");
+  const Options options = fine({}, 2);
   EXPECT_TRUE(contains(refusal([&] { segment(photograph(5, 5, 1, 5).view(), options); }),
                        "merging takes grey or RGB"));
   std::int32_t label = 0;
@@ -216,13 +205,12 @@ class Markers : public Merging {
   // The object touches the top left corner, so that it would be numbered first.
   static bool inside(int x, int y) { return x < 24 && y < 16; }
 
-  Segmentation cut(Parameters parameters = {}, int start_label = 0) const {
+  Segmentation cut(Options options = {}) const {
     ImageView image = picture.view();
     image.markers.data = markers.data();
-    parameters.try_emplace("segments", 24);
-    return segment(
-        image,
-        {.sigma = 0, .start_label = start_label, .method = "slic", .parameters = parameters});
+    options.sigma = 0;
+    options.method = felzen::Slic{.segments = 24};
+    return segment(image, options);
   }
 
   Picture picture =
@@ -233,16 +221,18 @@ class Markers : public Merging {
 TEST_F(Markers, SpreadToTheObjectAndTheBackground) {
   markers[48 * 3 + 3] = Marker::object;
   markers[48 * 30 + 45] = Marker::background;
-  for (const char* descriptor : {"sumdiff", "colour"}) {
+  for (const auto descriptor :
+       {MsrmMerging::Descriptor::sumdiff, MsrmMerging::Descriptor::colour}) {
     for (const int start : {0, 1}) {
-      const Segmentation result = cut({{"merge_descriptor", descriptor}}, start);
+      const Segmentation result =
+          cut({.start_label = start, .merge = ImpliedMerging{{descriptor}}});
       EXPECT_EQ(result.labels,
                 label_image(48, 32, [&](int x, int y) { return inside(x, y) + start; }));
       EXPECT_EQ(result.segments, 2);
     }
   }
-  EXPECT_EQ(refusal([&] { cut({{"merge", "greedy"}}); }), "merge must be msrm with markers");
-  EXPECT_TRUE(contains(refusal([&] { cut({{"merge_to", 2}}); }), "cannot go with markers"));
+  EXPECT_EQ(refusal([&] { cut({.merge = GreedyMerging{}}); }), "merge must be msrm with markers");
+  EXPECT_TRUE(contains(refusal([&] { cut({.merge_to = 2}); }), "cannot go with markers"));
 }
 
 TEST_F(Markers, MustShowBothKindsApart) {
@@ -255,25 +245,13 @@ TEST_F(Markers, MustShowBothKindsApart) {
 }
 
 TEST_F(Markers, AreRefusedInVideoWhichMergesAllTheSame) {
-  const Options options = fine({{"merge_to", 1}});
+  const Options options = fine({}, 1);
   VideoSegmenter video(options, {}, placement());
   ImageView frame = picture.view();
   video.submit(frame);
   EXPECT_EQ(video.collect().segments, 1);
   frame.markers.data = markers.data();
   EXPECT_TRUE(contains(refusal([&] { video.submit(frame); }), "not for video"));
-}
-
-TEST_F(Merging, PresetsYieldToChanges) {
-  const Picture picture = photograph(30, 24, 3);
-  for (const PresetInfo& info : presets()) {
-    EXPECT_EQ(preset(info.name), info.options);
-    EXPECT_EQ(
-        segment(picture.view(), preset(info.name, {.parameters = {{"merge_to", 2}}})).segments, 2);
-    preset(info.name, {.method = "slic", .parameters = {{"merge", "none"}}}).validate();
-    EXPECT_EQ(preset(info.name, {.markers = true}).parameter("merge").word, "msrm");
-  }
-  EXPECT_TRUE(contains(refusal([] { preset("rocks"); }), "objects, grains"));
 }
 
 }  // namespace

@@ -17,11 +17,8 @@ class EveryMethod : public OnDevice {
   static std::vector<Options> all() {
     std::vector<Options> list;
     for (const MethodInfo& info : methods()) {
-      Options options{.method = info.name};
-      if (std::ranges::count(info.parameters, "segments", &ParameterInfo::name))
-        options.parameters["segments"] = 30;
-      const auto try_it = [&] { segment(photograph(2, 2, 1), options); };
-      if (!contains(refusal(try_it), "built without")) list.push_back(options);
+      list.push_back({.method = info.defaults});
+      if (info.takes("segments")) info.find("segments")->store(list.back(), 30.);
     }
     return list;
   }
@@ -61,12 +58,13 @@ TEST_F(EveryMethod, NumbersExactlyTheUnmaskedPixelsAsOneCpuThreadDoes) {
       const Segmentation result = reused.segment(picture.view());
       const Labels& labels = result.labels;
       ASSERT_EQ(labels, Segmenter(options, {Device::cpu(), 1}).segment(picture.view()).labels)
-          << options.method << ' ' << trial;
-      ASSERT_EQ(labels, renumbered(labels, options.start_label)) << options.method << ' ' << trial;
+          << name_of(options.method) << ' ' << trial;
+      ASSERT_EQ(labels, renumbered(labels, options.start_label))
+          << name_of(options.method) << ' ' << trial;
       EXPECT_EQ(result.segments, std::max(0, std::ranges::max(labels) + 1 - options.start_label));
       EXPECT_TRUE(std::ranges::equal(labels, unmasked(picture),
                                      [](int label, int kept) { return (label >= 0) == kept; }))
-          << options.method << ' ' << trial;
+          << name_of(options.method) << ' ' << trial;
     }
   }
 }
@@ -77,17 +75,17 @@ TEST_F(EveryMethod, GivesTheSameLabelsOnAnyNumberOfThreads) {
   for (const Options& options : all())
     EXPECT_TRUE(Segmenter(options, placement(1)).segment(picture.view()).labels ==
                 Segmenter(options, placement(5)).segment(picture.view()).labels)
-        << options.method;
+        << name_of(options.method);
 }
 
 TEST_F(EveryMethod, TakesOnePixelAndAWhollyMaskedImage) {
   Picture hidden = photograph(9, 7, 2);
   hidden.mask.assign(63, 0);
   for (const Options& options : all()) {
-    EXPECT_EQ(segment(photograph(1, 1, 2), options).labels, Labels{0}) << options.method;
+    EXPECT_EQ(segment(photograph(1, 1, 2), options).labels, Labels{0}) << name_of(options.method);
     const Segmentation nothing = segment(hidden, options);
-    EXPECT_EQ(nothing.labels, Labels(63, kMaskedLabel)) << options.method;
-    EXPECT_EQ(nothing.segments, 0) << options.method;
+    EXPECT_EQ(nothing.labels, Labels(63, kMaskedLabel)) << name_of(options.method);
+    EXPECT_EQ(nothing.segments, 0) << name_of(options.method);
   }
 }
 
@@ -95,7 +93,8 @@ TEST_F(EveryMethod, GivesSixteenBitsTheLabelsOfEight) {
   const Picture bytes = photograph(41, 33, 6);
   const Picture words = convert<std::uint16_t>(bytes, [](double v) { return v * 257; });
   for (const Options& options : all())
-    EXPECT_EQ(segment(words, options).labels, segment(bytes, options).labels) << options.method;
+    EXPECT_EQ(segment(words, options).labels, segment(bytes, options).labels)
+        << name_of(options.method);
 }
 
 TEST_F(EveryMethod, IgnoresWhatLiesUnderTheMask) {
@@ -107,7 +106,8 @@ TEST_F(EveryMethod, IgnoresWhatLiesUnderTheMask) {
   for (int i = 0; i < 41 * 33; ++i) plain.mask.push_back(!hidden(i % 41, i / 41));
   changed.mask = plain.mask;
   for (const Options& options : all())
-    EXPECT_EQ(segment(changed, options).labels, segment(plain, options).labels) << options.method;
+    EXPECT_EQ(segment(changed, options).labels, segment(plain, options).labels)
+        << name_of(options.method);
 }
 
 TEST_F(EveryMethod, GivesABatchTheLabelsOfSingleImages) {
@@ -125,8 +125,8 @@ TEST_F(EveryMethod, GivesABatchTheLabelsOfSingleImages) {
     const std::span<const Result> results = segmenter.segment(images, views);
     for (int i = 0; i < 3; ++i) {
       const Segmentation single = segment(pictures[i], options);
-      EXPECT_EQ(labels[i], single.labels) << options.method;
-      EXPECT_EQ(results[i].segments, single.segments) << options.method;
+      EXPECT_EQ(labels[i], single.labels) << name_of(options.method);
+      EXPECT_EQ(results[i].segments, single.segments) << name_of(options.method);
     }
   }
 }
@@ -138,7 +138,7 @@ TEST_F(EveryMethod, RefusesSamplesThatAreNoNumbers) {
     });
     for (const Options& options : all())
       EXPECT_TRUE(contains(refusal([&] { segment(picture, options); }), "x = 3, y = 5"))
-          << options.method;
+          << name_of(options.method);
   }
 }
 

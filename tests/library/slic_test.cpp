@@ -67,14 +67,10 @@ struct PlainFragments {
 class Slic : public OnDevice {
  public:
   static Segmentation segment(const Picture& picture, int segments, double compactness = 10) {
-    const Options options{.sigma = 0,
-                          .method = "slic",
-                          .parameters = {{"segments", segments}, {"compactness", compactness}}};
-    return Segmenter(options, placement()).segment(picture.view());
+    return segment_with(picture, {.segments = segments, .compactness = compactness});
   }
-  static Segmentation segment_with(const Picture& picture, decltype(Options::parameters) own) {
-    return Segmenter({.sigma = 0, .method = "slic", .parameters = std::move(own)}, placement())
-        .segment(picture.view());
+  static Segmentation segment_with(const Picture& picture, const felzen::Slic& own) {
+    return Segmenter({.sigma = 0, .method = own}, placement()).segment(picture.view());
   }
   static std::map<int, int> areas(const Labels& labels) {
     std::map<int, int> found;
@@ -193,14 +189,14 @@ TEST_F(Slic, NoSegmentIsBelowTheSizeFactor) {
   for (const Picture& picture : {noise, photograph(64, 64, 1)}) {
     for (const double factor : {0.1, 0.5, 2.}) {
       const Labels labels =
-          segment_with(picture, {{"segments", 64}, {"min_size_factor", factor}}).labels;
+          segment_with(picture, {.segments = 64, .min_size_factor = factor}).labels;
       EXPECT_EQ(labels, flood_filled(labels, 64, 4));
       for (const auto& [label, area] : areas(labels)) EXPECT_GE(area, int(factor * 64));
     }
   }
-  const Labels clusters = segment_with(noise, {{"segments", 64}, {"connected", "off"}}).labels;
+  const Labels clusters = segment_with(noise, {.segments = 64, .connected = false}).labels;
   EXPECT_EQ(areas(clusters).size(), 64u);
-  EXPECT_EQ(segment_with(noise, {{"segments", 64}, {"min_size_factor", 0}}).labels,
+  EXPECT_EQ(segment_with(noise, {.segments = 64, .min_size_factor = 0}).labels,
             flood_filled(clusters, 64, 4));
 }
 
@@ -209,12 +205,12 @@ TEST_F(Slic, RgbTreatsItsChannelsAlike) {
   const Picture swapped = paint(64, 48, 3, [&](int x, int y, int c) {
     return sample_at(picture.view(), x, y, c < 2 ? 1 - c : c);
   });
-  const auto agree_in = [&](const char* space) {
-    return segment_with(picture, {{"segments", 20}, {"colour_space", space}}).labels ==
-           segment_with(swapped, {{"segments", 20}, {"colour_space", space}}).labels;
+  const auto agree_in = [&](felzen::Slic::ColourSpace space) {
+    return segment_with(picture, {.segments = 20, .colour_space = space}).labels ==
+           segment_with(swapped, {.segments = 20, .colour_space = space}).labels;
   };
-  EXPECT_TRUE(agree_in("rgb"));
-  EXPECT_FALSE(agree_in("lab"));
+  EXPECT_TRUE(agree_in(felzen::Slic::ColourSpace::rgb));
+  EXPECT_FALSE(agree_in(felzen::Slic::ColourSpace::lab));
 }
 
 }  // namespace

@@ -5,8 +5,10 @@
 #include "bench/table.hpp"
 #include "host/io/decode.hpp"
 #include "host/io/module.hpp"
+#include "host/io/read_image.hpp"
 #include "host/jobs/json.hpp"
-#include "tools/cli/arguments.hpp"
+#include "tools/cli/device_arguments.hpp"
+#include "tools/cli/method_arguments.hpp"
 
 asm(".pushsection .rodata\n"
     "felzen_sample: .incbin \"" FELZEN_SAMPLE

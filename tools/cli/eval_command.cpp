@@ -9,7 +9,9 @@
 #include "host/io/atomic_file.hpp"
 #include "host/io/bytes.hpp"
 #include "host/io/file_error.hpp"
-#include "tools/cli/arguments.hpp"
+#include "tools/cli/device_arguments.hpp"
+#include "tools/cli/file_arguments.hpp"
+#include "tools/cli/method_arguments.hpp"
 
 namespace felzen::cli {
 namespace {
@@ -31,15 +33,17 @@ struct EvalArguments {
 };
 
 std::vector<eval::Setting> settings_for(const EvalArguments& arguments) {
-  const std::string method = arguments.method.method();
-  const std::string& scale = method_info(method).scale;
-  if (scale != "k" && arguments.method.scales().size() > 1)
-    throw InvalidInput("the method " + method + " has no k to give several values");
+  const MethodInfo& method = arguments.method.method();
+  const std::string& scale = method.scale;
+  if (arguments.method.scales().size() > 1 && scale != "k")
+    throw InvalidInput("the method " + method.name + " has no k to give several values");
   std::vector<eval::Axis> axes;
   for (const std::string& text : arguments.sweeps) {
     axes.push_back(eval::parse_axis(text, method));
     if (arguments.method.given(axes.back().name))
       throw InvalidInput(axes.back().name + " is both set and swept");
+    if (axes.back().name == "start_label")
+      throw InvalidInput("start_label has no effect on scores");
   }
   const std::optional<std::string> values = arguments.method.given(scale);
   if (axes.empty() || (values && values->find(',') != std::string::npos))
@@ -79,7 +83,13 @@ eval::Evaluation evaluate(const EvalArguments& arguments) {
     throw InvalidInput("--images is for stored results; with a method, RESULTS holds the images");
   benchmark.images = arguments.results;
   return eval::evaluate_method(benchmark, settings_for(arguments), [&](const eval::Setting& swept) {
-    return arguments.method.options(swept);
+    const MethodInfo& method = arguments.method.method();
+    if (!arguments.sweeps.empty() || arguments.method.given(method.scale))
+      return arguments.method.options(swept);
+    // The user did not ask for the usual scales, so it is no error if they have no effect.
+    Options options = arguments.method.options();
+    method.find(method.scale)->store(options, swept[0].second);
+    return options;
   });
 }
 

@@ -13,6 +13,7 @@
 #include "host/jobs/memory.hpp"
 #include "host/media/input_name.hpp"
 #include "tools/cli/commands.hpp"
+#include "tools/cli/help.hpp"
 
 namespace {
 
@@ -69,6 +70,7 @@ int main(int argc, char** argv) {
   felzen::jobs::economise_address_space();
 
   CLI::App app("Exact Felzenszwalb-Huttenlocher image segmentation on GPU and CPU", "felzen");
+  cli::set_help_format(app);
   app.set_version_flag("--version", "felzen " + std::string(felzen::version()));
   app.require_subcommand(1);
   app.option_defaults()->always_capture_default();

@@ -4,7 +4,9 @@
 #include <felzen/error.hpp>
 
 #include "host/jobs/segment_file.hpp"
-#include "tools/cli/arguments.hpp"
+#include "tools/cli/device_arguments.hpp"
+#include "tools/cli/file_arguments.hpp"
+#include "tools/cli/method_arguments.hpp"
 
 namespace felzen::cli {
 namespace {

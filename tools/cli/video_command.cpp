@@ -3,7 +3,9 @@
 #include <iostream>
 
 #include "host/jobs/video/video.hpp"
-#include "tools/cli/arguments.hpp"
+#include "tools/cli/device_arguments.hpp"
+#include "tools/cli/file_arguments.hpp"
+#include "tools/cli/method_arguments.hpp"
 
 namespace felzen::cli {
 namespace {

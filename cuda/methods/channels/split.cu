@@ -27,7 +27,8 @@ struct SplitChannels {
 
 void split(Executor& executor, const MethodImage& image, int first, std::span<Source> shapes,
            Source* calibrated) {
-  for (std::size_t i = 0; i < shapes.size(); ++i) shapes[i] = one_channel(image.shape, first + int(i));
+  for (std::size_t i = 0; i < shapes.size(); ++i)
+    shapes[i] = one_channel(image.shape, first + int(i));
   for_each(executor, shapes.size(), SplitChannels{image.calibrated, first, calibrated});
 }
 

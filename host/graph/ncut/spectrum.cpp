@@ -114,9 +114,8 @@ Spectrum smallest_eigenpairs(const features::WeightedGraph& graph,
 #else
 
 const char* lack_of_eigensolver() {
-  return 
-      "the method ncut needs Spectra and Eigen, and felzen was built without them: install "
-      "libspectra-dev and libeigen3-dev and build again, or use the method ants";
+  return "the method ncut needs Spectra and Eigen, and felzen was built without them: install "
+         "libspectra-dev and libeigen3-dev and build again, or use the method ants";
 }
 
 Spectrum smallest_eigenpairs(const features::WeightedGraph& /*graph*/,

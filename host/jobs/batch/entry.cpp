@@ -23,7 +23,8 @@ Json describe(const ValueRange& range) {
 
 std::vector<ParameterInfo> parameters_of(const Options& options) {
   std::vector<ParameterInfo> all;
-  for (const auto table : {common_parameters(), std::span(method_info(options.method).parameters), merge_parameters()})
+  for (const auto table :
+       {common_parameters(), std::span(method_info(options.method).parameters), merge_parameters()})
     all.insert(all.end(), table.begin(), table.end());
   return all;
 }

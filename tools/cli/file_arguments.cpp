@@ -1,0 +1,51 @@
+#include "tools/cli/file_arguments.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <felzen/error.hpp>
+
+namespace felzen::cli {
+
+void InputArguments::add_to(CLI::App& command) {
+  command.add_option("--mask", mask_, "Image whose zero pixels are left out, with the label -1")
+      ->type_name("FILE");
+  command
+      .add_option("--markers", markers_,
+                  "Scribbles, green on the object and blue or red on the background,\nwhich then "
+                  "get the labels 1 and 0")
+      ->type_name("FILE");
+  command.add_option("--page", page_, "Page of a multi-page file or animation, from 0");
+  command.add_option("--channel-axis", channel_axis_,
+                     "The axis of a .npy array that holds its channels: -1 for HxWxC, 0 for CxHxW");
+  add_range_to(command);
+}
+
+void InputArguments::add_range_to(CLI::App& command) {
+  command
+      .add_option("--range", range_,
+                  "Sample values that count as 0 and 255, or percentiles such as 1%:99%;\n"
+                  "auto takes the image's own least and greatest, without stray pixels")
+      ->type_name("LO:HI|auto");
+}
+
+std::optional<ValueRange> InputArguments::range() const {
+  if (range_.empty()) return std::nullopt;
+  if (const std::optional<ValueRange> range = ValueRange::parse(range_)) return range;
+  throw InvalidInput(
+      "--range must be auto, LO:HI with LO below HI, or two percentiles such as "
+      "1%:99%, not '" +
+      range_ + "'");
+}
+
+void add_label_format_option(CLI::App& command, std::string& format) {
+  command
+      .add_option("--format", format, "The label files' format: png has 16 bits, and the others 32")
+      ->check(CLI::IsMember({"png", "npy", "tif"}));
+}
+
+void add_style_option(CLI::App& command, std::string& style) {
+  command.add_option("--style", style, "How segments are drawn")
+      ->check(CLI::IsMember({"boundaries", "mean", "random"}));
+}
+
+}  // namespace felzen::cli

@@ -1,0 +1,119 @@
+#include "tools/cli/help.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <sstream>
+
+#include <felzen/methods.hpp>
+#include <felzen/presets.hpp>
+
+namespace felzen::cli {
+namespace {
+
+// A command's help shows its own, and the program's help the first of each.
+constexpr std::string_view kExamples[] = {
+    "segment photo.jpg -o labels.npy --preview segments.png",
+    "segment photo.jpg --method slic --segments 400 -o superpixels.png",
+    "segment photo.jpg --preset objects --merge-to 12 --stats objects.csv",
+    "video clip.mp4 -o segmented.mp4 --style random",
+    "video clip.mp4 --labels frames --k 500 --smoothing 0.5",
+    "batch photos -o labels --k 500",
+    "batch list.txt -o labels --format tif --stats csv --shard 0/4",
+    "bench --sizes 1920x1080",
+    "eval labels --truth groundTruth/val",
+    "eval images/val --truth groundTruth/val --method slic --sweep segments=100,400",
+    "info",
+};
+
+/// `text` in a second column, wrapped.
+std::string row(const std::string& name, const std::string& text) {
+  constexpr std::size_t kIndent = 28;
+  constexpr std::size_t kWidth = 100;
+  std::string lines;
+  std::string line = "  " + name;
+  std::istringstream words(text);
+  bool first = true;
+  for (std::string word; words >> word; first = false) {
+    if (first ? line.size() > kIndent - 2 : line.size() + 1 + word.size() > kWidth)
+      lines += std::exchange(line, "") + '\n';
+    line = fmt::format("{:{}} {}", line, kIndent - 1, word);
+  }
+  return lines + line + '\n';
+}
+
+std::string row(const ParameterInfo& parameter) {
+  const std::string flag = spelt(Spelling::flags, parameter.name);
+  return row(parameter.name == "k" ? "-k, " + flag : flag,
+             fmt::format("{}. Takes {} (default {})", parameter.help, parameter.allowed(),
+                         to_string(parameter.default_value)));
+}
+
+class Format : public CLI::Formatter {
+  std::string make_description(const CLI::App* app) const override {
+    std::string text = app->get_description() + "\n\nExamples:\n";
+    std::string_view last;
+    for (const std::string_view example : kExamples) {
+      const std::string_view command = example.substr(0, example.find(' '));
+      if (app->get_parent() ? command == app->get_name() : command != last)
+        text += fmt::format("  felzen {}\n", example);
+      last = command;
+    }
+    return text + '\n';
+  }
+
+  // CLI11 gives a type as "FILE", or with its allowed values as "TEXT:{png,npy}".
+  std::string make_option(const CLI::Option* option, bool positional) const override {
+    std::string name =
+        CLI::detail::find_and_replace(make_option_name(option, positional), ",", ", ");
+    std::string text = option->get_description();
+    if (option->get_expected_min() == 0) return row(name, text);
+    const std::string type = option->get_type_name();
+    if (type.starts_with("TEXT:{"))
+      text += ". Takes one of " +
+              CLI::detail::find_and_replace(type.substr(6, type.size() - 7), ",", ", ");
+    else if (!positional)
+      name += ' ' + type;
+    if (!option->get_default_str().empty()) text += " (default " + option->get_default_str() + ')';
+    if (option->get_required() && !positional) text += " (required)";
+    return row(name, text);
+  }
+
+  std::string make_subcommand(const CLI::App* command) const override {
+    return row(command->get_name(), command->get_description());
+  }
+};
+
+}  // namespace
+
+void set_help_format(CLI::App& app) { app.formatter(std::make_shared<Format>()); }
+
+std::string help_on_methods(bool several_scales) {
+  std::string text = "Presets, whose settings other options override:\n";
+  for (const PresetInfo& preset : presets()) text += row("--preset " + preset.name, preset.summary);
+  text += "\nWith every method:\n";
+  const MethodInfo& usual = method_info(Options{}.method);
+  text += row("--method NAME", "One of the methods below (default " + usual.name + ')');
+  for (const ParameterInfo& parameter : common_parameters())
+    if (!usual.takes(parameter.name)) text += row(parameter);
+  for (const MethodInfo& method : methods()) {
+    text += fmt::format("\n--method {}: {}\n", method.name, method.summary);
+    for (const std::string& name : method.fh_parameters) {
+      text += row(*method.find(name));
+      if (name == "k" && several_scales)
+        text += row("", "A list such as 500,1000 gives a result for each");
+    }
+    for (const ParameterInfo& parameter : method.parameters) text += row(parameter);
+  }
+  text +=
+      "\nMerging, after any method:\n" + row(*usual.find("merge")) + row(*usual.find("merge_to"));
+  for (const MergingInfo& way : ways_of_merging()) {
+    text += fmt::format("\n--merge {}: {}\n", name_of(way.defaults), way.summary);
+    for (const ParameterInfo& parameter : way.parameters) text += row(parameter);
+  }
+  text.pop_back();
+  return text;
+}
+
+}  // namespace felzen::cli

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "tools/cli/commands.hpp"
+
+namespace felzen::cli {
+
+/// Makes the help of `app`, and of the commands added to it later, start with examples.
+void set_help_format(CLI::App& app);
+
+/// The presets, methods and ways of merging, each with its parameters.
+std::string help_on_methods(bool several_scales);
+
+}  // namespace felzen::cli

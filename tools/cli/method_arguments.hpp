@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <felzen/methods.hpp>
+
+#include "tools/cli/commands.hpp"
+
+namespace felzen::cli {
+
+/// --preset, --method, and a flag for every parameter.
+class MethodArguments {
+ public:
+  void add_to(CLI::App& command, bool several_scales);
+
+  /// Validated, with the first of `scales` as k. `swept` overrides what was typed, and the rest
+  /// comes from the preset, if any.
+  Options options(const NamedValues& swept = {}) const;
+  std::vector<float> scales() const;
+  const MethodInfo& method() const;
+  /// What was typed for an option, by its name in `Options`.
+  std::optional<std::string> given(const std::string& name) const;
+
+ private:
+  Options base() const;
+
+  const CLI::App* command_ = nullptr;
+  std::vector<std::string> names_;
+};
+
+}  // namespace felzen::cli
