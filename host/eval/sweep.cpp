@@ -17,7 +17,7 @@ constexpr std::size_t kMaxSettings = 10'000;
 }  // namespace
 
 Value parse_value(const std::string& text) {
-  const std::optional<double> number = io::to_number(text);
+  const std::optional<double> number = io::to_number(text.substr(text.starts_with('+')));
   return number ? Value(*number) : Value(text);
 }
 

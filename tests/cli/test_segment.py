@@ -95,6 +95,11 @@ def test_bad_arguments_are_named(felzen, sample, arguments, cause):
     assert os.listdir() == []
 
 
+def test_a_method_flag_without_its_one_value_is_named(felzen, sample):
+    for arguments in (["--sigma"], ["--sigma", "+1", "--sigma", 2]):
+        assert felzen.error("segment", sample, "--json", *arguments).startswith("--sigma: ")
+
+
 def test_bad_files_get_one_line_with_the_name(felzen, sample):
     Path("cut.jpg").write_bytes(sample.read_bytes()[:200_000])
     Path("empty.png").touch()

@@ -27,6 +27,10 @@ constexpr std::string_view kExamples[] = {
     "info",
 };
 
+std::string spaced(const std::string& list) {
+  return CLI::detail::find_and_replace(list, ",", ", ");
+}
+
 /// `text` in a second column, wrapped.
 std::string row(const std::string& name, const std::string& text) {
   constexpr std::size_t kIndent = 28;
@@ -44,7 +48,8 @@ std::string row(const std::string& name, const std::string& text) {
 }
 
 std::string row(const ParameterInfo& parameter) {
-  const std::string flag = spelt(Spelling::flags, parameter.name);
+  const std::string flag = spelt(Spelling::flags, parameter.name) +
+                           (parameter.least < parameter.greatest ? " N" : " NAME");
   return row(parameter.name == "k" ? "-k, " + flag : flag,
              fmt::format("{}. Takes {} (default {})", parameter.help, parameter.allowed(),
                          to_string(parameter.default_value)));
@@ -63,18 +68,23 @@ class Format : public CLI::Formatter {
     return text + '\n';
   }
 
-  // CLI11 gives a type as "FILE", or with its allowed values as "TEXT:{png,npy}".
+  std::string make_group(std::string group, bool positional,
+                         std::vector<const CLI::Option*> options) const override {
+    return group == kMethodGroup ? "" : Formatter::make_group(group, positional, options);
+  }
+
+  // CLI11 gives a type as "FILE", or with its check as "TEXT:{png,npy}" or "INT:INT in [0 - 9]".
   std::string make_option(const CLI::Option* option, bool positional) const override {
-    std::string name =
-        CLI::detail::find_and_replace(make_option_name(option, positional), ",", ", ");
+    std::string name = spaced(make_option_name(option, positional));
     std::string text = option->get_description();
-    if (option->get_expected_min() == 0) return row(name, text);
+    if (option->get_expected_min() == 0) return row(name.substr(0, name.find('{')), text);
     const std::string type = option->get_type_name();
-    if (type.starts_with("TEXT:{"))
-      text += ". Takes one of " +
-              CLI::detail::find_and_replace(type.substr(6, type.size() - 7), ",", ", ");
-    else if (!positional)
-      name += ' ' + type;
+    if (type.starts_with("TEXT:{")) {
+      name += " NAME";
+      text += ". Takes one of " + spaced(type.substr(6, type.size() - 7));
+    } else if (!positional) {
+      name += ' ' + (type.ends_with(']') ? type.substr(type.find(':') + 1) : type);
+    }
     if (!option->get_default_str().empty()) text += " (default " + option->get_default_str() + ')';
     if (option->get_required() && !positional) text += " (required)";
     return row(name, text);
@@ -93,7 +103,7 @@ std::string help_on_methods(bool several_scales) {
   std::string text = "Presets, whose settings other options override:\n";
   for (const PresetInfo& preset : presets()) text += row("--preset " + preset.name, preset.summary);
   text += "\nWith every method:\n";
-  const MethodInfo& usual = method_info(Options{}.method);
+  const MethodInfo& usual = methods().front();
   text += row("--method NAME", "One of the methods below (default " + usual.name + ')');
   for (const ParameterInfo& parameter : common_parameters())
     if (!usual.takes(parameter.name)) text += row(parameter);

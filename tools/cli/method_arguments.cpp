@@ -13,15 +13,15 @@ namespace felzen::cli {
 
 void MethodArguments::add_to(CLI::App& command, bool several_scales) {
   command_ = &command;
-  // Methods may share a flag but not its help, so the footer lists them in place of CLI11.
   const auto add = [&](const std::string& name) {
     if (std::ranges::count(names_, name)) return;
     names_.push_back(name);
     CLI::Option* const option =
-        command.add_option((name == "k" ? "-k," : "") + spelt(Spelling::flags, name))->group("");
+        command.add_option((name == "k" ? "-k," : "") + spelt(Spelling::flags, name))
+            ->group(kMethodGroup);
     if (name == "k" && several_scales) option->delimiter(',')->take_all();
   };
-  command.add_option("--preset")->group("");
+  command.add_option("--preset")->group(kMethodGroup);
   add("method");
   for (const ParameterInfo& parameter : common_parameters()) add(parameter.name);
   for (const MethodInfo& method : methods())
