@@ -82,8 +82,9 @@ ParameterInfo field(T Owner::* member, const char* name, const char* help, doubl
 /// An enumeration, with a word for each value in order.
 template <class Owner, class T>
   requires std::is_enum_v<T>
-ParameterInfo field(T Owner::* member, const char* name, const char* help, fields::Words words) {
-  return fields::bound(member, {.name = name, .help = help, .words = std::move(words)});
+ParameterInfo field(T Owner::* member, const char* name, const char* help,
+                    const fields::Words& words) {
+  return fields::bound(member, {.name = name, .help = help, .words = words});
 }
 
 template <class Owner>

@@ -55,7 +55,7 @@ std::string row(const ParameterInfo& parameter) {
                          to_string(parameter.default_value)));
 }
 
-class Format : public CLI::Formatter {
+struct Format : CLI::Formatter {
   std::string make_description(const CLI::App* app) const override {
     std::string text = app->get_description() + "\n\nExamples:\n";
     std::string_view last;
