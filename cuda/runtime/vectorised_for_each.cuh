@@ -11,6 +11,13 @@
 #define FELZEN_UNROLL_ALWAYS FELZEN_PRAGMA(GCC unroll 32)
 #endif
 
+// Before a short loop that GCC would unroll, and then fail to vectorise.
+#ifdef __CUDACC__
+#define FELZEN_KEEP_ROLLED
+#else
+#define FELZEN_KEEP_ROLLED FELZEN_PRAGMA(GCC unroll 1)
+#endif
+
 // In a loop around one over lanes: stops GCC from fusing turns into a loop that it cannot
 // vectorise.
 #define FELZEN_KEEP_TURNS_APART asm volatile("")
@@ -37,6 +44,16 @@ void for_each_vectorised(Executor& executor, std::size_t count, const Functor& f
 #if FELZEN_CUDA
   if (executor.on_gpu()) for_each_on_gpu(executor.stream(), count, functor);
 #endif
+}
+
+/// `for_each_span`, with whole rows on the CPU.
+template <class Functor>
+void for_each_span_vectorised(Executor& executor, int width, int height, int gpu_length,
+                              const Functor& functor) {
+  const int length = executor.on_gpu() ? gpu_length : width;
+  const auto per_row = u32(divide_up(width, length));
+  for_each_vectorised(executor, std::size_t{per_row} * height,
+                      RowSpans<Functor>{functor, width, length, per_row}, length);
 }
 
 /// The pixels that a functor takes at once on the CPU.

@@ -7,7 +7,7 @@
 
 #include "cuda/image/frame_input.hpp"
 #include "cuda/regions/painter.hpp"
-#include "cuda/regions/tracker.hpp"
+#include "cuda/video/tracker.hpp"
 #include "host/api/pipeline.hpp"
 
 namespace felzen {

@@ -6,7 +6,7 @@
 #include <felzen/video.hpp>
 
 #include "cuda/image/frame_input.hpp"
-#include "cuda/regions/tracker.hpp"
+#include "cuda/video/tracker.hpp"
 #include "tests/support/device.hpp"
 #include "tests/support/oracle.hpp"
 

@@ -1,4 +1,4 @@
-#include "cuda/regions/tracker.hpp"
+#include "cuda/video/tracker.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -7,7 +7,7 @@
 #include "cuda/primitives/pair_counter.cuh"
 #include "cuda/primitives/region_walks.cuh"
 #include "cuda/primitives/scan.hpp"
-#include "cuda/regions/id_supply.hpp"
+#include "cuda/video/id_supply.hpp"
 
 namespace felzen {
 namespace {
