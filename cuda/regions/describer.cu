@@ -1,99 +1,137 @@
 #include "cuda/regions/describer.hpp"
 
-#include <algorithm>
+#include <numeric>
 
-#include "cuda/primitives/pair_counter.cuh"
-#include "cuda/primitives/region_walks.cuh"
+#include "cuda/regions/descriptors.cuh"
 
-namespace felzen::features {
+namespace felzen {
 namespace {
 
-static_assert(kOrientation.count == kTextureBins);
+using namespace descriptors;
 
-constexpr float kFullContrast = 1024;
-
-struct CountAppearance {
-  PixelMap<Lab> image;
-  TextureMap texture;
-
-  // Bins are 16 steps apart, and the middle one is grey.
-  FELZEN_HD static void share(Tally<u64> tally, Bins bins, int steps) {
-    const int place = lesser(greater(steps - 512 + 8 * bins.count, 0), 16 * (bins.count - 1) - 1);
-    tally.add(bins.first + place / 16, 16 - place % 16);
-    tally.add(bins.first + place / 16 + 1, place % 16);
-  }
-
-  FELZEN_HD void operator()(int y, int begin, int end, Tally<u64> tally) const {
-    constexpr int kStepsPerLightnessBin = 25;
-    u32 sums[3] = {};
-    for (int x = begin; x < end; ++x) {
-      const Lab pixel = image.row(y)[x];
-      sums[0] += pixel.l();
-      sums[1] += pixel.a();
-      sums[2] += pixel.b();
-      tally.add(kLightness.first + lesser(pixel.l() / kStepsPerLightnessBin, kLightness.count - 1),
-                1);
-      share(tally, kGreenRed, pixel.a());
-      share(tally, kBlueYellow, pixel.b());
-      tally.add(kOrientation.first + texture.bin(x, y), 1);
-      tally.add(kEnergy.first + lesser(texture.doublings(x, y), kEnergy.count - 1), 1);
-    }
-    for (int c = 0; c < 3; ++c) tally.add(kColourSums.first + c, sums[c]);
-  }
-};
-
-// A step in colour counts twice as much as one in lightness, which shading also causes. Contrast
-// levels off, so that a short sharp piece does not stand for a whole boundary.
-FELZEN_HD u32 contrast(Lab p, Lab q) {
-  constexpr float kHalfContrast = 4 * Lab::kStepsPerUnit;
-  const int l = p.l() - q.l();
-  const int a = p.a() - q.a();
-  const int b = p.b() - q.b();
-  const float step = sqrtf(float(l * l + 4 * (a * a + b * b)));
-  return quantised(kFullContrast * step / (step + kHalfContrast), kFullContrast);
-}
-
-struct SumContrast {
-  PixelMap<Lab> image;
-  PairTable table;
+template <class Count>
+struct CountByBorder {
+  const u32* starts;  ///< Of each region's borders with higher labels.
+  const u32* others;  ///< Those labels.
+  Tally<u64> tally;
+  u32 columns;
+  Count count;
 
   FELZEN_HD void operator()(u32 a, u32 b, Crossing at) const {
-    table.add(a, b, contrast(image.row(at.y)[at.x], image.row(at.y + at.dy)[at.x + at.dx]));
+    const u32* const list = others + starts[a];
+    const u32 border = starts[a] + last_starting_by(b, starts[a + 1] - starts[a],
+                                                    [list](u32 i) { return list[i]; });
+    count(at, tally.from(std::size_t{border} * columns));
   }
 };
+
+// Negative steps were added in two's complement.
+std::vector<i64> fetch_signed(Executor& executor, const u64* sums, std::size_t count) {
+  return executor.fetch(reinterpret_cast<const i64*>(sums), count);
+}
 
 }  // namespace
 
 Describer::Describer(Executor& executor)
     : executor_(executor),
-      graph_(executor),
-      contrasts_(std::make_unique<PairCounter>(executor)),
-      counts_(executor.space()) {}
+      adjacency_(executor),
+      colours_(std::make_unique<PairCounter>(executor)),
+      counts_(executor.space()),
+      sums_(executor.space()),
+      border_index_(executor.space()) {}
 
 Describer::~Describer() = default;
 
-FeatureGraph Describer::describe(const PixelMap<Lab>& image, const TextureMap& texture,
-                                 const LabelMap& map, u32 regions) {
-  const Executor::Stage stage(executor_, "features");
-  const RegionGraph graph = graph_.build(map, regions);
-  const std::span<const u64> counts = executor_.on_host(
-      tally_regions(executor_, map, regions, kCounts, counts_, CountAppearance{image, texture}),
-      std::size_t{regions} * kCounts, host_counts_);
-  // In the order of the borders.
-  const std::vector<PairSlot> contrasts = contrasts_->count_sorted(
-      [&](PairTable table) { for_each_crossing(executor_, map, SumContrast{image, table}); });
+template <class Count>
+Sums Describer::per_region(const Regions& regions, u32 columns, const Count& count) {
+  const u64* const sums =
+      tally_regions(executor_, regions.map, regions.count, columns, sums_, count);
+  return {fetch_signed(executor_, sums, std::size_t{regions.count} * columns), columns};
+}
 
-  FeatureGraph result{std::vector<Appearance>(regions), {}};
-  for (std::size_t i = 0; i < regions; ++i) {
-    result.regions[i].area = graph.areas[i];
-    std::copy_n(&counts[i * kCounts], kCounts, result.regions[i].counts);
-  }
-  for (std::size_t i = 0; i < graph.borders.size(); ++i) {
-    const auto length = double(graph.borders[i].length);
-    result.boundaries.push_back({u32(graph.borders[i].a), u32(graph.borders[i].b), length,
-                                 double(contrasts[i].count) / kFullContrast / length});
-  }
+template <class Count>
+Sums Describer::per_border(const Regions& regions, std::span<const Adjacency> borders, u32 columns,
+                           u32 directed, const Count& count) {
+  if (borders.empty()) return {};
+  std::vector<u32> index(regions.count + 1);
+  for (const Adjacency& border : borders) ++index[border.a + 1];
+  std::partial_sum(index.begin(), index.end(), index.begin());
+  for (const Adjacency& border : borders) index.push_back(border.b);
+  const u32* const starts = executor_.send(border_index_, index);
+  const std::size_t cells = borders.size() * columns;
+  const auto tally = Tally<u64>::cleared(executor_, sums_, cells);
+  for_each_crossing(
+      executor_, regions.map,
+      CountByBorder<Count>{starts, starts + regions.count + 1, tally, columns, count});
+  return {fetch_signed(executor_, tally.sums, cells), columns, directed};
+}
+
+template <class Count>
+Histograms Describer::histograms(const Regions& regions, u32 channels, const Count& count) {
+  const u32 bins = channels * kBins;
+  u32* const counts = tally_regions(executor_, regions.map, regions.count, bins, counts_, count);
+  return {executor_.on_host(counts, std::size_t{regions.count} * bins, host_counts_), channels};
+}
+
+Description Describer::outlines(const Regions& regions) {
+  const auto& [map, count] = regions;
+  Description result{
+      executor_.fetch(tally_regions(executor_, map, count, 1, counts_, CountArea{}), count),
+      adjacency_.find(map.labels, map.width, map.height)};
+  result.pixels = std::reduce(result.areas.begin(), result.areas.end());
   return result;
 }
 
-}  // namespace felzen::features
+Description Describer::centres(const Regions& regions, const PixelMap<Lab>& image) {
+  Description result = outlines(regions);
+  result.sums = per_region(regions, kCoordinates, SumCentres{image});
+  return result;
+}
+
+Description Describer::mean_colours(const Regions& regions, const PixelMap<Rgb>& image) {
+  Description result = outlines(regions);
+  result.sums = per_region(regions, 3, SumColours{image});
+  result.border_sums = per_border(regions, result.borders, 3, /*directed=*/3, SumSteps{image});
+  return result;
+}
+
+Description Describer::palettes(const Regions& regions, const PixelMap<Rgb>& image) {
+  Description result = outlines(regions);
+  const LabelMap& map = regions.map;
+  const std::vector<PairSlot> counts = colours_->count_sorted([&](PairTable table) {
+    for_each_span(executor_, map.width, map.height, 8, CountColours{image, map, table});
+  });
+  result.palettes.resize(regions.count);
+  for (const PairSlot& slot : counts)
+    result.palettes[slot.first()].append(slot.second(), u32(slot.count));
+  return result;
+}
+
+Description Describer::pixel_pairs(const Regions& regions, const PixelMap<Rgb>& image) {
+  Description result = outlines(regions);
+  result.histograms = histograms(regions, kPairChannels, CountPairs{image, regions.map});
+  return result;
+}
+
+Description Describer::objects(const Regions& regions, const PixelMap<Lab>& image) {
+  Description result = outlines(regions);
+  result.histograms = histograms(regions, kObjectChannels, CountObjectBins{image});
+  result.border_sums =
+      per_border(regions, result.borders, kContrasts, /*directed=*/1, SumObjectContrasts{image});
+  return result;
+}
+
+Description Describer::appearance(const Regions& regions, const PixelMap<Lab>& image,
+                                  const features::TextureMap& texture) {
+  const Executor::Stage stage(executor_, "features");
+  Description result = outlines(regions);
+  result.sums = per_region(regions, kAppearanceSums, CountAppearance{image, texture});
+  result.border_sums = per_border(regions, result.borders, 1, /*directed=*/0, SumContrast{image});
+  return result;
+}
+
+Sums Describer::markers(const Regions& regions, const Source& markers) {
+  return per_region(regions, kMarkings, CountMarkers{markers});
+}
+
+}  // namespace felzen

@@ -1,29 +1,24 @@
+// Regions' histograms on the host, dense and sparse, and how much two of them overlap.
 #pragma once
 
-#include <algorithm>
-#include <cmath>
-#include <numeric>
+#include <span>
 #include <vector>
 
-#include "cuda/regions/measurer.hpp"
+#include <felzen/memory.hpp>
 
-namespace felzen::merging {
+#include "cuda/regions/descriptors.hpp"
+
+namespace felzen {
 
 /// For each region, a histogram of `kBins` for each of several channels, with one total.
 class Histograms {
  public:
-  Histograms(std::span<const u32> counts, u32 channels)
-      : bins_(std::size_t{channels} * kBins),
-        counts_(counts.size()),
-        roots_(counts.size()),
-        totals_(counts.size() / bins_) {
-    for (u32 region = 0; region < totals_.size(); ++region) {
-      float* const first = &counts_[region * bins_];
-      std::copy_n(&counts[region * bins_], bins_, first);
-      totals_[region] = std::accumulate(first, first + kBins, 0.0);
-      normalise(region);
-    }
-  }
+  Histograms() = default;
+  /// Works in the memory of `counts`, which is most of what merging needs.
+  Histograms(std::span<u32> counts, u32 channels);
+
+  bool empty() const { return totals_.empty(); }
+  void join(u32 kept, u32 gone);
 
   /// The Bhattacharyya coefficient: 1 for equal histograms, and 0 for disjoint ones.
   float overlap(u32 a, u32 b, u32 channel) const {
@@ -38,24 +33,33 @@ class Histograms {
     return (sums[0] + sums[2]) + (sums[1] + sums[3]);
   }
 
-  void join(u32 kept, u32 gone) {
-    totals_[kept] += totals_[gone];
-    for (std::size_t bin = 0; bin < bins_; ++bin)
-      counts_[kept * bins_ + bin] += counts_[gone * bins_ + bin];
-    normalise(kept);
-  }
-
  private:
-  void normalise(u32 region) {
-    const auto total = float(totals_[region]);
-    for (std::size_t bin = region * bins_; bin < (region + 1) * bins_; ++bin)
-      roots_[bin] = std::sqrt(counts_[bin] / total);
-  }
+  static constexpr u32 kBins = descriptors::kBins;
 
-  std::size_t bins_;
-  Buffer<float> counts_;
-  Buffer<float> roots_;
+  void normalise(u32 region);
+
+  std::size_t bins_ = 0;
+  float* counts_ = nullptr;
+  Buffer<float> roots_;  ///< The square root of each count's share of the total.
   std::vector<double> totals_;
 };
 
-}  // namespace felzen::merging
+/// One region's histogram of colours. It is sparse, since a region has few of the 4096.
+class Palette {
+ public:
+  /// Colours must come in ascending order.
+  void append(u32 colour, u32 pixels) { bins_.push_back({colour, pixels}); }
+  void join(Palette other);
+  /// The Bhattacharyya coefficient, times the geometric mean of the two areas.
+  double overlap(const Palette& other) const;
+
+ private:
+  struct Bin {
+    u32 colour;
+    u32 pixels;
+  };
+
+  std::vector<Bin> bins_;
+};
+
+}  // namespace felzen

@@ -104,7 +104,7 @@ class Executor {
   }
   /// Like `fetch` for a large array: a GPU's is copied into `room`, and the CPU's stays in place.
   template <class T>
-  std::span<const T> on_host(const T* from, std::size_t count, Buffer<T>& room) {
+  std::span<T> on_host(T* from, std::size_t count, Buffer<T>& room) {
     if (!on_gpu()) return {from, count};
     copy(room.reserve(count), from, count);
     wait();

@@ -5,7 +5,6 @@
 
 #include "host/base/radix_sort.hpp"
 #include "host/base/vectorised.hpp"
-#include "host/fh/node_roots.hpp"
 
 namespace felzen {
 namespace {
@@ -150,13 +149,12 @@ FELZEN_VECTORISED void BandedSweep::main_pass(std::span<Node> nodes, MainRule ru
 
 // Few edges touch a small component. They are picked out in the order in which the tiles made
 // them, which keeps their nodes in cache, and by swapping, which keeps the rest for other scales.
-FELZEN_VECTORISED void BandedSweep::pick_for_size_pass(std::size_t chunk,
-                                                       std::span<const Node> nodes) {
+FELZEN_VECTORISED void BandedSweep::pick_for_size_pass(std::size_t chunk, ComponentNames small) {
   for (Slice& slice : std::span(&slices_[chunk * bands_.count()], bands_.count())) {
     Edge* const edges = edges_.data() + chunk * kChunk + slice.start;
     u32 picked = 0;
     for (u32 i = 0; i < slice.size; ++i) {
-      if (nodes[edges[i].a].internal == nodes[edges[i].b].internal) continue;
+      if (small[edges[i].a] == small[edges[i].b]) continue;
       if (picked != i) std::swap(edges[picked], edges[i]);
       ++picked;
     }
@@ -167,13 +165,12 @@ FELZEN_VECTORISED void BandedSweep::pick_for_size_pass(std::size_t chunk,
 FELZEN_VECTORISED void BandedSweep::size_pass(std::span<Node> nodes, SizeRule rule,
                                               ThreadPool& pool) {
   if (rule.min_size <= 1) return;
-  // Internal differences are no longer needed. Each node's now names its root, if that is small.
-  const Forest forest{nodes.data()};
-  name_roots(nodes, pool,
-             [=](u32 root) { return select(rule.seeks({nodes[root].link}), root, kNone); });
-  pool.run(chunks_, [&](std::size_t chunk, int /*worker*/) { pick_for_size_pass(chunk, nodes); });
+  // All large components share one name, so an edge between two names touches a small one.
+  const ComponentNames small(
+      nodes, pool, [=](u32 root) { return select(rule.seeks({nodes[root].link}), root, kNone); });
+  pool.run(chunks_, [&](std::size_t chunk, int /*worker*/) { pick_for_size_pass(chunk, small); });
   for (std::size_t band = 0; band < bands_.count(); band += bands_at_once_)
-    sweep_bands(band, forest, rule, pool);
+    sweep_bands(band, Forest{nodes.data()}, rule, pool);
 }
 
 std::size_t BandedSweep::bytes() const {

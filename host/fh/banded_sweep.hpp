@@ -10,6 +10,7 @@
 #include "host/base/thread_pool.hpp"
 #include "host/fh/bands.hpp"
 #include "host/fh/growing_buffer.hpp"
+#include "host/fh/spent_nodes.hpp"
 
 namespace felzen {
 
@@ -44,7 +45,7 @@ class BandedSweep {
                        std::size_t place);
   template <class Rule>
   u32 sweep_bands(std::size_t first, Forest forest, Rule rule, ThreadPool& pool);
-  void pick_for_size_pass(std::size_t chunk, std::span<const Node> nodes);
+  void pick_for_size_pass(std::size_t chunk, ComponentNames small);
 
   std::span<Edge> edges_;
   Bands bands_;

@@ -8,22 +8,11 @@
 #include "cuda/image/gaussian.hpp"
 #include "cuda/primitives/renumbering.hpp"
 #include "host/fh/banded_sweep.hpp"
-#include "host/fh/node_roots.hpp"
+#include "host/fh/spent_nodes.hpp"
 #include "host/fh/tile_merger.hpp"
 
 namespace felzen {
 namespace {
-
-// Numbers components by first appearance in `node_of`, which may be the target itself.
-void number_labels(std::span<Node> nodes, const i32* node_of, std::size_t count, LabelTarget target,
-                   ThreadPool& pool) {
-  // From here on a node's `link` is its root, and a root's `internal` its label. The pixel loop
-  // then branches once per segment, not once per node.
-  name_roots(nodes, pool, [](u32 root) { return root; });
-  for (Node& node : nodes) node = {i32(node.internal), kNone};
-  number_in_order(node_of, count, target,
-                  [nodes](i32 node) -> u32& { return nodes[nodes[node].link].internal; });
-}
 
 /// Segments one image or graph at a time, on the threads that it is given.
 class Worker {
@@ -43,9 +32,9 @@ class Worker {
       const std::span<Node> nodes = scale + 1 < scales ? copy_nodes(source) : graph_.nodes();
       sweep(nodes, job.scales[scale], options.min_size, pool, executor);
       in_stage(executor, "numbering", [&] {
-        number_labels(nodes, labels.back(), source.pixels(),
-                      {labels[scale], &job.counts[image * scales + scale], options.start_label},
-                      pool);
+        number_in_order(labels.back(), source.pixels(),
+                        {labels[scale], &job.counts[image * scales + scale], options.start_label},
+                        ComponentLabels(nodes, pool));
       });
     }
   }
@@ -61,8 +50,8 @@ class Worker {
     sweep_.prepare(edges, edges.size(), executor.pool());
     sweep(graph_.nodes(), options.k, options.min_size, executor.pool(), &executor);
     for (u32 node = 0; node < job.nodes; ++node) job.labels[node] = i32(node);
-    number_labels(graph_.nodes(), job.labels, job.nodes,
-                  {job.labels, job.count, options.start_label}, executor.pool());
+    number_in_order(job.labels, job.nodes, {job.labels, job.count, options.start_label},
+                    ComponentLabels(graph_.nodes(), executor.pool()));
   }
 
   std::size_t bytes() const {

@@ -13,17 +13,20 @@ class Ants final : public features::SuperpixelMethod {
   using SuperpixelMethod::SuperpixelMethod;
 
  private:
-  features::Partition partition(const features::FeatureGraph& graph, const Options& options,
+  features::Partition partition(Description regions, const Options& options,
                                 features::KeyedRandom random) override {
     const bool walk = options.parameter("ants").word == "on";
     const ants::Choice choice = options.parameter("choice").word == "sample"
                                     ? ants::Choice::sample
                                     : ants::Choice::likeliest;
-    if (options.parameter("mode").word == "multilevel")
-      return ants::multilevel_partition(
-          graph, {options.parameter("tau").number, walk ? kStepsPerLevel : 0, choice}, random);
+    if (options.parameter("mode").word == "multilevel") {
+      const MergeTree tree = ants::merge_by_levels(
+          std::move(regions), {options.parameter("tau").number, walk ? kStepsPerLevel : 0, choice},
+          random);
+      return {tree.cut(), tree.regions()};
+    }
     if (!walk) throw InvalidInput("the mode flat has only the ants to go by, so ants must be on");
-    return ants::flat_partition(graph.similarities(kFlatSoftness), choice, random);
+    return ants::flat_partition(features::similarities(regions, kFlatSoftness), choice, random);
   }
 };
 

@@ -1,8 +1,8 @@
 #include "host/methods/merge_step.hpp"
 
 #include <algorithm>
-#include <cmath>
 
+#include "host/graph/merging/agglomeration.hpp"
 #include "host/graph/merging/distance.hpp"
 #include "host/graph/merging/greedy.hpp"
 #include "host/graph/merging/msrm.hpp"
@@ -12,10 +12,10 @@ namespace felzen::merging {
 MergeStep::MergeStep(Executor& executor)
     : executor_(executor),
       reader_(executor),
-      measurer_(executor),
+      describer_(executor),
       renumberer_(executor),
       marker_staging_(executor),
-      groups_(executor.space()) {}
+      table_(executor.space()) {}
 
 void MergeStep::run(Method& method, const ImageJob& job, std::span<const ImageView> images,
                     const Options& options) {
@@ -46,57 +46,63 @@ void MergeStep::merge(const MethodImage& image, const ImageView& view, const Set
     renumberer_.number(map.labels, map.pixels(), regions, target);
     return;
   }
-  std::vector<i32> groups = groups_of(measurer_.survey(map, regions), image, view, settings);
+  std::vector<i32> labels = labels_of({map, regions}, image, view, settings);
   const Executor::Stage stage(executor_, "merged labels");
-  if (!settings.guided) {
-    renumberer_.number_groups(map, executor_.send(groups_, groups), regions, target);
-    return;
-  }
-  for (i32& side : groups) side += target.start_label;
-  groups.push_back(2);  // The count travels with the table.
-  const i32* const table = executor_.send(groups_, groups);
+  const i32 count = std::ranges::max(labels) + 1;
+  for (i32& label : labels) label += target.start_label;
+  labels.push_back(count);  // The count travels with the table.
+  const i32* const table = executor_.send(table_, labels);
   renumberer_.look_up(map, table, target.labels);
   executor_.copy(target.count, table + regions, 1);
 }
 
-std::vector<i32> MergeStep::groups_of(const RegionGraph& graph, const MethodImage& image,
+// Each tree is grown only as far as its one cut needs.
+std::vector<i32> MergeStep::labels_of(const Describer::Regions& regions, const MethodImage& image,
                                       const ImageView& view, const Settings& settings) {
   const Options unblurred{.sigma = 0};
   const u32 target = settings.target;
   if (settings.rule == Rule::greedy) {
     const PixelMap<Lab> pixels = reader_.lab(image, unblurred);
     const Executor::Stage stage(executor_, "merge");
-    return merge_greedily(graph, measurer_.appearance(pixels), target,
-                          target ? HUGE_VAL : settings.cost);
+    const Cut stop = target ? Cut{.regions = target} : Cut{.cost = settings.cost};
+    return agglomerate(describer_.objects(regions, pixels), object_cost, stop).cut();
   }
   const PixelMap<Rgb> pixels = reader_.rgb(image, unblurred);
   const Executor::Stage stage(executor_, "merge");
   if (settings.rule == Rule::distance) {
-    ColourSums sums = measurer_.colour_sums(pixels);
-    return target ? merge_by_distance_to(graph, std::move(sums), target)
-                  : merge_by_distance(graph, std::move(sums), settings.alpha, settings.min_size);
+    Description leaves = describer_.mean_colours(regions, pixels);
+    if (target) return agglomerate(std::move(leaves), distance_cost, {.regions = target}).cut();
+    return merge_by_distance(std::move(leaves), settings.alpha, settings.min_size).cut();
   }
-  const auto similarity =
-      measure_similarity(measurer_, graph.regions(), pixels, settings.descriptor);
-  if (settings.guided) return separate_object(graph, *similarity, marked_regions(view));
-  return merge_most_similar(graph, *similarity, target ? 0 : settings.similarity, target);
+  const bool by_colour = settings.descriptor == Descriptor::colour;
+  Description leaves =
+      by_colour ? describer_.palettes(regions, pixels) : describer_.pixel_pairs(regions, pixels);
+  Similarity similarity = by_colour ? colour_similarity : sum_and_difference_similarity;
+  if (settings.descriptor == Descriptor::diff) similarity = difference_similarity;
+  if (settings.guided)
+    return separate_object(std::move(leaves), similarity, marked_regions(regions, view));
+  return merge_most_similar(std::move(leaves), similarity, target ? 0 : settings.similarity, target)
+      .cut();
 }
 
-std::vector<Marker> MergeStep::marked_regions(const ImageView& view) {
-  const std::span<const u32> counts = measurer_.marker_counts(marker_staging_.stage(
+std::vector<Marker> MergeStep::marked_regions(const Describer::Regions& regions,
+                                              const ImageView& view) {
+  const Source strokes = marker_staging_.stage(
       ImageView{.data = view.markers.data,
                 .width = view.width,
                 .height = view.height,
                 .channels = 1,
                 .memory = view.memory,
-                .strides = view.markers.strides.value_or(Strides{view.width, 1, 0})}));
+                .strides = view.markers.strides.value_or(Strides{view.width, 1, 0})});
+  const Sums counts = describer_.markers(regions, strokes);
   std::vector<Marker> markers;
   bool any_background = false;
   bool any_object = false;
-  for (std::size_t i = 0; i < counts.size(); i += Measurer::kMarkerKinds) {
-    const u32 background = counts[i];
-    const u32 object = counts[i + 1];
-    if (counts[i + 2]) throw InvalidInput("markers must be 0 (none), 1 (background) or 2 (object)");
+  for (u32 region = 0; region < regions.count; ++region) {
+    const i64 background = counts[region][descriptors::kAsBackground];
+    const i64 object = counts[region][descriptors::kAsObject];
+    if (counts[region][descriptors::kAsNeither])
+      throw InvalidInput("markers must be 0 (none), 1 (background) or 2 (object)");
     any_background |= background > 0;
     any_object |= object > 0;
     const Marker prevailing = background > object ? Marker::background : Marker::object;

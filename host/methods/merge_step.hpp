@@ -3,7 +3,7 @@
 #include "cuda/image/staging.hpp"
 #include "cuda/methods/method.hpp"
 #include "cuda/primitives/renumbering.hpp"
-#include "cuda/regions/measurer.hpp"
+#include "cuda/regions/describer.hpp"
 #include "host/methods/merge_settings.hpp"
 
 namespace felzen::merging {
@@ -21,16 +21,16 @@ class MergeStep {
  private:
   void merge(const MethodImage& image, const ImageView& view, const Settings& settings,
              const LabelTarget& target);
-  std::vector<i32> groups_of(const RegionGraph& graph, const MethodImage& image,
+  std::vector<i32> labels_of(const Describer::Regions& regions, const MethodImage& image,
                              const ImageView& view, const Settings& settings);
-  std::vector<Marker> marked_regions(const ImageView& view);
+  std::vector<Marker> marked_regions(const Describer::Regions& regions, const ImageView& view);
 
   Executor& executor_;
   PixelReader reader_;
-  Measurer measurer_;
+  Describer describer_;
   Renumberer renumberer_;
   ImageStaging marker_staging_;
-  Buffer<i32> groups_;
+  Buffer<i32> table_;
 };
 
 }  // namespace felzen::merging

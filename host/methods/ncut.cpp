@@ -12,9 +12,9 @@ class Ncut final : public features::SuperpixelMethod {
   explicit Ncut(MethodContext context) : SuperpixelMethod(context) { ncut::require_eigensolver(); }
 
  private:
-  features::Partition partition(const features::FeatureGraph& graph, const Options& options,
+  features::Partition partition(Description regions, const Options& options,
                                 features::KeyedRandom random) override {
-    return ncut::spectral_cut(graph.similarities(kSoftness),
+    return ncut::spectral_cut(features::similarities(regions, kSoftness),
                               u32(options.parameter("clusters").number), random);
   }
 };

@@ -4,6 +4,7 @@
 #include "cuda/methods/slic/superpixels.hpp"
 #include "cuda/regions/describer.hpp"
 #include "host/base/keyed_random.hpp"
+#include "host/graph/appearance.hpp"
 
 namespace felzen::features {
 
@@ -14,8 +15,7 @@ class SuperpixelMethod : public PerImageMethod {
   explicit SuperpixelMethod(MethodContext context) : executor_(context.executor) {}
 
  private:
-  virtual Partition partition(const FeatureGraph& graph, const Options& options,
-                              KeyedRandom random) = 0;
+  virtual Partition partition(Description regions, const Options& options, KeyedRandom random) = 0;
   void segment(const MethodImage& image, const Options& options, const LabelTarget& target) final;
 
   Executor& executor_;

@@ -2,7 +2,7 @@
 
 #include "cuda/image/pixel_reader.hpp"
 #include "cuda/primitives/renumbering.hpp"
-#include "cuda/regions/region_graph.hpp"
+#include "cuda/regions/describer.hpp"
 
 namespace felzen::slic {
 
@@ -25,13 +25,12 @@ class Joiner {
   void join_surplus(const Job& job, double segments);
 
  private:
-  template <class Group>
-  void join(const Job& job, const Group& group);
+  template <class Merge>
+  void join(const Job& job, const Merge& merge);
 
   Executor& executor_;
-  RegionGraphBuilder graphs_;
+  Describer describer_;
   Renumberer renumberer_;
-  Buffer<u64> sums_;
   Buffer<i32> groups_;
 };
 

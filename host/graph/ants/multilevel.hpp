@@ -1,7 +1,8 @@
 #pragma once
 
+#include "cuda/regions/description.hpp"
 #include "host/graph/ants/colony.hpp"
-#include "host/graph/feature_graph.hpp"
+#include "host/graph/merge_tree.hpp"
 
 namespace felzen::ants {
 
@@ -11,8 +12,9 @@ struct Multilevel {
   Choice choice;
 };
 
-/// Contracts the graph level by level, joining regions that are each other's favourite.
-features::Partition multilevel_partition(const features::FeatureGraph& graph,
-                                         const Multilevel& settings, features::KeyedRandom random);
+/// Contracts the graph level by level, joining regions that are each other's favourite. A merge's
+/// height is its level, from 0. It reads `Describer::appearance`.
+MergeTree merge_by_levels(Description leaves, const Multilevel& settings,
+                          features::KeyedRandom random);
 
 }  // namespace felzen::ants

@@ -1,24 +1,22 @@
 // Merges the cheapest pair of neighbours, again and again.
 #pragma once
 
-#include <vector>
+#include <functional>
 
-#include "host/graph/merging/groups.hpp"
+#include "cuda/regions/description.hpp"
+#include "host/graph/merge_tree.hpp"
 
 namespace felzen::merging {
 
-/// The rule that `agglomerate` follows. It keeps what it knows of each region and border.
-class CostModel {
- public:
-  virtual ~CostModel() = default;
-  /// The border runs from region a to region b.
-  virtual float cost(u32 border, u32 a, u32 b) const = 0;
-  virtual void join_regions(u32 kept, u32 gone) = 0;
-  /// `reversed` if the two run in opposite directions.
-  virtual void join_borders(u32 kept, u32 gone, bool reversed) = 0;
-};
+/// Of merging the two sides of a border. It is not negative.
+using Cost = std::function<float(const Description& regions, u32 border)>;
 
-/// Stops at `target` regions, or before the first cost above `limit`. Returns each region's group.
-std::vector<i32> agglomerate(const RegionGraph& graph, CostModel& model, u32 target, double limit);
+/// Ward's weight for a pair of regions: about the smaller area.
+inline double reduced_area(double a, double b) { return a * b / (a + b); }
+
+/// Grows the tree as far as `stop`. Of equal costs, the border with the lower number goes first.
+/// If given, `permits` is asked before each merge, with one of its two regions.
+MergeTree agglomerate(Description leaves, const Cost& cost, Cut stop,
+                      const std::function<bool(u32 region)>& permits = {});
 
 }  // namespace felzen::merging

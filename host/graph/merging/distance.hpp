@@ -1,20 +1,24 @@
-// Merging by the distance of mean colours and the step in colour across the border.
+// Merging by the distance of mean colours and the step in colour across the border. These read
+// `Describer::mean_colours`.
 #pragma once
 
 #include <span>
 
-#include "cuda/regions/measurer.hpp"
+#include "cuda/regions/description.hpp"
+#include "host/graph/merge_tree.hpp"
 
 namespace felzen::merging {
 
-/// One per border of the graph.
-std::vector<float> distances(const RegionGraph& graph, ColourSums sums);
+/// One per border.
+std::vector<float> distances(const Description& regions);
 /// The mean, less `alpha` standard deviations.
 double automatic_threshold(std::span<const float> distances, double alpha);
 
-/// These return each region's group.
-std::vector<i32> merge_by_distance(const RegionGraph& graph, ColourSums sums, double alpha,
-                                   u32 min_size);
-std::vector<i32> merge_by_distance_to(const RegionGraph& graph, ColourSums sums, u32 target);
+/// Visits each border once, by ascending distance. Its sides merge if that is below the automatic
+/// threshold, or if either has fewer than `min_size` pixels.
+MergeTree merge_by_distance(Description leaves, double alpha, u32 min_size);
+
+/// The distance as a cost for `agglomerate`.
+float distance_cost(const Description& regions, u32 border);
 
 }  // namespace felzen::merging

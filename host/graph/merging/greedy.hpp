@@ -1,12 +1,11 @@
-// Greedy merging by colour, texture, border contrast and size, towards what people call objects.
 #pragma once
 
-#include "cuda/regions/measurer.hpp"
+#include "cuda/regions/description.hpp"
 
 namespace felzen::merging {
 
-/// Stops at `target` regions, or before the first cost above `limit`. Returns each region's group.
-std::vector<i32> merge_greedily(const RegionGraph& graph, Appearance appearance, u32 target,
-                                double limit);
+/// A cost by colour, texture, border contrast and size, which merges towards what people call
+/// objects. It reads `Describer::objects`.
+float object_cost(const Description& regions, u32 border);
 
 }  // namespace felzen::merging

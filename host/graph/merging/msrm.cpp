@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
+#include <numeric>
 #include <tuple>
 
+#include "cuda/core/edge.hpp"
 #include "host/base/radix_sort.hpp"
-#include "host/graph/merging/groups.hpp"
+#include "host/graph/region_graph.hpp"
 
 namespace felzen::merging {
 namespace {
@@ -17,7 +18,8 @@ constexpr double kSteps = 1 << 18;
 struct Link {
   u32 a;
   u32 b;
-  u32 steps = 0;
+  u32 steps;
+  u32 border;
 
   u64 key() const { return unordered_pair(a, b); }
   // Ties go by a hash: in the order of labels, a flat area would merge one pair per round.
@@ -27,51 +29,69 @@ struct Link {
   }
 };
 
-/// The region graph as merging changes it. Links stay as they are until `next_round`.
+/// The graph as it stood when the round began, with each region's most similar neighbour.
+///
+/// Links call a joint region by the name of the one that was joined to, which carries its marker
+/// and breaks its ties. The graph's own name for it may be the other's.
 class Rounds {
  public:
-  Rounds(const RegionGraph& graph, Similarity& similarity)
-      : similarity_(similarity),
-        groups_(graph),
-        changed_(graph.regions(), true),
-        ends_(graph.regions()) {
-    for (const Adjacency& border : graph.borders) links_.push_back({u32(border.a), u32(border.b)});
-    next_round();
+  Rounds(Description leaves, Similarity similarity)
+      : graph_(std::move(leaves)),
+        similarity_(similarity),
+        names_(graph_.tree().leaves()),
+        changed_(names_.size()),
+        ends_(names_.size()) {
+    std::iota(names_.begin(), names_.end(), 0);
+    links_.reserve(graph_.description().borders.size());
+    for (u32 border = 0; border < graph_.description().borders.size(); ++border)
+      links_.push_back(link_across(border));
+    find_best_links();
   }
 
   const std::vector<Link>& links() const { return links_; }
   u32 neighbours(u32 region) const { return ends_[region].neighbours; }
   bool is_best_of(const Link& link, u32 region) const { return ends_[region].best == &link; }
-  Groups& groups() { return groups_; }
+  u32 name_of(u32 leaf) { return names_[graph_.find(leaf)]; }
+  RegionGraph& graph() { return graph_; }
 
-  /// Returns whether they were apart. The group of `kept` keeps its root.
-  bool join(u32 kept, u32 gone) {
-    kept = groups_.find(kept);
-    gone = groups_.find(gone);
-    if (kept == gone) return false;
-    groups_.join(kept, gone);
-    similarity_.join(kept, gone);
-    changed_[kept] = changed_[gone] = true;
+  /// Returns whether they were apart.
+  bool join(u32 host, u32 guest, u32 steps) {
+    const u32 a = graph_.find(host);
+    const u32 b = graph_.find(guest);
+    if (a == b) return false;
+    changed_[names_[a]] = changed_[names_[b]] = true;
+    names_[graph_.join(a, b, float(1 - steps / kSteps)).region] = names_[a];
     return true;
   }
 
   void next_round() {
-    std::vector<u64> stale;
+    std::vector<Link> renewed;
     std::erase_if(links_, [&](const Link& link) {
       if (!changed_[link.a] && !changed_[link.b]) return false;
-      const u32 a = groups_.find(link.a);
-      const u32 b = groups_.find(link.b);
-      if (a != b) stale.push_back(unordered_pair(a, b));
+      if (graph_.is_open(link.border)) renewed.push_back(link_across(link.border));
       return true;
     });
-    sort_by_halves(stale, std::identity{});
-    stale.erase(std::ranges::unique(stale).begin(), stale.end());
-    for (const u64 key : stale) {
-      const auto a = u32(key >> 32);
-      const auto b = u32(key);
-      links_.push_back({a, b, u32(std::lround(lesser(similarity_.between(a, b), 1.f) * kSteps))});
-      changed_[a] = changed_[b] = false;
-    }
+    // With markers, links are joined in this order, which decides how large histograms round.
+    sort_by_halves(renewed, [](const Link& link) { return link.key(); });
+    for (const Link& link : renewed) changed_[link.a] = changed_[link.b] = false;
+    links_.insert(links_.end(), renewed.begin(), renewed.end());
+    find_best_links();
+  }
+
+ private:
+  struct End {
+    const Link* best = nullptr;
+    u32 neighbours = 0;
+  };
+
+  Link link_across(u32 border) const {
+    const auto [a, b, length] = graph_.border(border);
+    const float alike = lesser(similarity_(graph_.description(), a, b), 1.f);
+    return {lesser(names_[a], names_[b]), greater(names_[a], names_[b]),
+            u32(std::lround(alike * kSteps)), border};
+  }
+
+  void find_best_links() {
     for (const Link& link : links_) ends_[link.a] = ends_[link.b] = {};
     for (const Link& link : links_) {
       for (End* const end : {&ends_[link.a], &ends_[link.b]}) {
@@ -81,14 +101,9 @@ class Rounds {
     }
   }
 
- private:
-  struct End {
-    const Link* best = nullptr;
-    u32 neighbours = 0;
-  };
-
-  Similarity& similarity_;
-  Groups groups_;
+  RegionGraph graph_;
+  Similarity similarity_;
+  std::vector<u32> names_;  ///< By the graph's name.
   std::vector<u8> changed_;
   std::vector<End> ends_;
   std::vector<Link> links_;
@@ -111,7 +126,7 @@ std::vector<Link> chosen_pairs(const Rounds& rounds, double least) {
     else if (b_chooses && rounds.neighbours(link.a) >= kCrowd)
       suitors.push_back(link);
     else if (a_chooses && rounds.neighbours(link.b) >= kCrowd)
-      suitors.push_back({link.b, link.a, link.steps});
+      suitors.push_back({link.b, link.a, link.steps, link.border});
   }
   radix_sort(suitors, [](const Link& link) { return link.a; });
   for (auto first = suitors.begin(); first != suitors.end();) {
@@ -132,7 +147,7 @@ bool absorb_into(Marker kind, Rounds& rounds, std::span<const Marker> markers) {
     const auto offer = [&](const Link& link, u32 region, u32 neighbour) {
       if (markers[region] == Marker::none && markers[neighbour] == kind &&
           rounds.is_best_of(link, region))
-        joined |= rounds.join(neighbour, region);
+        joined |= rounds.join(neighbour, region, link.steps);
     };
     for (const Link& link : rounds.links()) {
       offer(link, link.a, link.b);
@@ -143,29 +158,50 @@ bool absorb_into(Marker kind, Rounds& rounds, std::span<const Marker> markers) {
   }
 }
 
+float mean_overlap(const Histograms& histograms, u32 a, u32 b, u32 red) {
+  return (histograms.overlap(a, b, red) + histograms.overlap(a, b, red + 1) +
+          histograms.overlap(a, b, red + 2)) /
+         3;
+}
+
 }  // namespace
 
-std::vector<i32> merge_most_similar(const RegionGraph& graph, Similarity& similarity, double least,
-                                    u32 target) {
-  Rounds rounds(graph, similarity);
-  for (u32 regions = graph.regions(); regions > target; rounds.next_round()) {
+float colour_similarity(const Description& regions, u32 a, u32 b) {
+  return float(regions.palettes[a].overlap(regions.palettes[b]) /
+               std::sqrt(double(regions.areas[a]) * regions.areas[b]));
+}
+
+float difference_similarity(const Description& regions, u32 a, u32 b) {
+  return mean_overlap(regions.histograms, a, b, descriptors::kDifferences);
+}
+
+float sum_and_difference_similarity(const Description& regions, u32 a, u32 b) {
+  return difference_similarity(regions, a, b) *
+         mean_overlap(regions.histograms, a, b, descriptors::kSums);
+}
+
+MergeTree merge_most_similar(Description leaves, Similarity similarity, double least, u32 target) {
+  Rounds rounds(std::move(leaves), similarity);
+  for (const MergeTree& tree = rounds.graph().tree(); tree.regions() > target;
+       rounds.next_round()) {
     const std::vector<Link> pairs = chosen_pairs(rounds, least);
     if (pairs.empty()) break;
     for (const Link& pair : pairs)
-      if (regions > target) regions -= u32{rounds.join(pair.a, pair.b)};
+      if (tree.regions() > target) rounds.join(pair.a, pair.b, pair.steps);
   }
-  return rounds.groups().roots();
+  return std::move(rounds.graph()).tree();
 }
 
-std::vector<i32> separate_object(const RegionGraph& graph, Similarity& similarity,
+std::vector<i32> separate_object(Description leaves, Similarity similarity,
                                  std::span<const Marker> markers) {
-  Rounds rounds(graph, similarity);
+  Rounds rounds(std::move(leaves), similarity);
   for (bool changed = true; changed;) {
     absorb_into(Marker::background, rounds, markers);
     changed = absorb_into(Marker::none, rounds, markers);
   }
-  std::vector<i32> sides = rounds.groups().roots();
-  for (i32& side : sides) side = markers[side] != Marker::background;
+  std::vector<i32> sides(markers.size());
+  for (u32 leaf = 0; leaf < sides.size(); ++leaf)
+    sides[leaf] = markers[rounds.name_of(leaf)] != Marker::background;
   return sides;
 }
 

@@ -3,17 +3,26 @@
 
 #include <span>
 
-#include "host/graph/merging/similarity.hpp"
+#include "cuda/regions/description.hpp"
+#include "host/graph/merge_tree.hpp"
 
 namespace felzen::merging {
 
-/// Merges pairs that are each other's most similar neighbour and at least `least` alike, in
-/// rounds, down to `target` regions. Returns each region's group.
-std::vector<i32> merge_most_similar(const RegionGraph& graph, Similarity& similarity, double least,
-                                    u32 target);
+/// From 0 to 1. In the tree, a merge costs 1 less its similarity.
+using Similarity = float (*)(const Description& regions, u32 a, u32 b);
 
-/// Grows the marked regions. Returns 0 for each region of the background, and 1 for the others.
-std::vector<i32> separate_object(const RegionGraph& graph, Similarity& similarity,
+/// It reads `Describer::palettes`.
+float colour_similarity(const Description& regions, u32 a, u32 b);
+/// These two read `Describer::pixel_pairs`.
+float difference_similarity(const Description& regions, u32 a, u32 b);
+float sum_and_difference_similarity(const Description& regions, u32 a, u32 b);
+
+/// Merges pairs that are each other's most similar neighbour and at least `least` alike, in
+/// rounds, down to `target` regions.
+MergeTree merge_most_similar(Description leaves, Similarity similarity, double least, u32 target);
+
+/// Grows the marked regions. Returns 0 for each leaf of the background, and 1 for the others.
+std::vector<i32> separate_object(Description leaves, Similarity similarity,
                                  std::span<const Marker> markers);
 
 }  // namespace felzen::merging
