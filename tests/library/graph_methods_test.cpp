@@ -6,6 +6,7 @@
 
 #include "cuda/regions/describer.hpp"
 #include "host/graph/ants/multilevel.hpp"
+#include "host/graph/appearance.hpp"
 #include "host/graph/ncut/spectral_cut.hpp"
 #include "host/graph/ncut/spectrum.hpp"
 #include "tests/support/device.hpp"
@@ -63,8 +64,8 @@ class Features : public OnDevice {
 };
 
 TEST_F(Features, ChiSquaredHasItsKnownValues) {
-  using Counts = std::vector<double>;
-  EXPECT_NEAR(features::chi_squared(Counts{.5, .5, 0}, Counts{0, .5, .5}), 0.5, 1e-12);
+  using Counts = std::vector<i64>;
+  EXPECT_NEAR(features::chi_squared(Counts{1, 1, 0}, Counts{0, 1, 1}), 0.5, 1e-12);
   EXPECT_NEAR(features::chi_squared(Counts{3, 1, 0, 0}, Counts{0, 0, 9, 0}), 1, 1e-12);
   EXPECT_NEAR(features::chi_squared(Counts{3, 1}, Counts{30, 10}), 0, 1e-12);
 }
@@ -100,18 +101,17 @@ TEST_F(Features, RegionsAndBoundariesAreMeasured) {
   const Executor::Call call(executor, {});
   const PixelMap<Lab> image{pixels.data(), 3, 2};
   features::GaborBank bank(executor);
-  const features::FeatureGraph graph = features::Describer(executor).describe(
-      image, bank.run(image, false), {labels.data(), 3, 2}, 2);
-  ASSERT_EQ(graph.boundaries.size(), 1u);
-  EXPECT_EQ(graph.boundaries[0].length, 2);
-  EXPECT_EQ(graph.boundaries[0].contrast, 0.5);
-  const features::Appearance& right = graph.regions[1];
-  EXPECT_EQ(right.area, 4);
-  EXPECT_EQ(right[features::kColourSums][0], 4 * 216);
-  EXPECT_EQ(right[features::kLightness][8], 4);
-  EXPECT_EQ(right[features::kGreenRed][16], 4 * 16);
-  EXPECT_EQ(right[features::kBlueYellow][16], 4 * 8);
-  EXPECT_EQ(right[features::kBlueYellow][17], 4 * 8);
+  const Description regions =
+      Describer(executor).appearance({{labels.data(), 3, 2}, 2}, image, bank.run(image, false));
+  ASSERT_EQ(regions.borders, (std::vector<Adjacency>{{0, 1, 2}}));
+  EXPECT_DOUBLE_EQ(features::contrast(regions, 0), 0.5 / 3);
+  EXPECT_EQ(regions.areas[1], 4u);
+  const std::span<const i64> right = regions.sums[1];
+  EXPECT_EQ(right[descriptors::kColourSums.first], 4 * 216);
+  EXPECT_EQ(right[descriptors::kLightness.first + 8], 4);
+  EXPECT_EQ(right[descriptors::kGreenRed.first + 16], 4 * 16);
+  EXPECT_EQ(right[descriptors::kBlueYellow.first + 16], 4 * 8);
+  EXPECT_EQ(right[descriptors::kBlueYellow.first + 17], 4 * 8);
 }
 
 class Ncut : public OnDevice {
@@ -271,13 +271,17 @@ TEST_F(Ants, MultilevelFindsQuadrantsFromAnySeed) {
 
 TEST_F(Ants, ABackgroundTakesInItsFaintSpecksAndLeavesTheOthers) {
   constexpr u32 kSpecks = 3000;
-  features::Appearance speck{.area = 1, .counts = {}};
-  std::ranges::fill(speck.counts, 1);
-  features::FeatureGraph star{std::vector(kSpecks + 1, speck), {}};
-  for (u32 i = 1; i < kSpecks; ++i) star.regions[0] += speck;
-  for (u32 i = 1; i <= kSpecks; ++i) star.boundaries.push_back({0, i, 1, double(i > 2000)});
+  constexpr std::size_t kColumns = descriptors::kAppearanceSums;
+  Description star{.areas = std::vector(kSpecks + 1, 1u),
+                   .sums = {std::vector<i64>((kSpecks + 1) * kColumns, 1), kColumns},
+                   .border_sums = {.columns = 1}};
+  for (u32 i = 1; i < kSpecks; ++i) star.join_regions(0, 1);
+  for (u32 i = 1; i <= kSpecks; ++i) {
+    star.borders.push_back({0, i32(i), 1});
+    star.border_sums.cells.push_back(i > 2000 ? i64(descriptors::kFullContrast) : 0);
+  }
   const ants::Multilevel settings{.tau = 0.01, .steps = 32, .choice = ants::Choice::sample};
-  EXPECT_TRUE(ants::multilevel_partition(star, settings, KeyedRandom(0)).part_of ==
+  EXPECT_TRUE(ants::merge_by_levels(std::move(star), settings, KeyedRandom(0)).cut() ==
               label_image(kSpecks + 1, 1, [](int x, int) { return std::max(0, x - 2000); }));
 }
 

@@ -3,7 +3,7 @@
 
 #include "cuda/core/colour.hpp"
 #include "cuda/primitives/components.hpp"
-#include "cuda/regions/region_graph.hpp"
+#include "cuda/regions/describer.hpp"
 #include "tests/support/device.hpp"
 #include "tests/support/partitions.hpp"
 
@@ -69,7 +69,8 @@ TEST_F(LabelStages, TheRegionGraphHasAreasAndBorderLengths) {
   Executor executor(placement());
   const DeviceArray labels(executor, Labels{0, 0, 1, 1, /**/ 2, 2, 2, 1, /**/ 2, -1, 2, 1});
   const Executor::Call call(executor, {});
-  const RegionGraph graph = RegionGraphBuilder(executor).build({labels.data(), 4, 3}, 3);
+  const Description graph = Describer(executor).outlines({{labels.data(), 4, 3}, 3});
+  EXPECT_EQ(graph.pixels, 11u);
   EXPECT_EQ(graph.areas, (std::vector<u32>{2, 4, 5}));
   EXPECT_EQ(graph.borders, (std::vector<Adjacency>{{0, 1, 1}, {0, 2, 2}, {1, 2, 3}}));
 }

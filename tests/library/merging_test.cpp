@@ -4,8 +4,9 @@
 #include <felzen/segmenter.hpp>
 #include <felzen/video.hpp>
 
+#include "cuda/regions/describer.hpp"
 #include "host/graph/merging/distance.hpp"
-#include "host/graph/merging/similarity.hpp"
+#include "host/graph/merging/msrm.hpp"
 #include "tests/support/packed.hpp"
 #include "tests/support/partitions.hpp"
 
@@ -19,22 +20,20 @@ struct Regions {
   Regions(const Labels& greys, const Labels& labels, int width)
       : image(executor, greys, width),
         resident(executor, labels),
-        graph(measurer.survey({resident.data(), width, image.map.height},
-                              std::ranges::max(labels) + 1)) {}
+        map{{resident.data(), width, image.map.height}, u32(std::ranges::max(labels) + 1)} {}
 
-  Labels merged_by_distance() {
-    return renumbered(merging::merge_by_distance(graph, measurer.colour_sums(image.map), 1, 10));
-  }
-  float similarity(merging::Descriptor descriptor) {
-    return measure_similarity(measurer, 2, image.map, descriptor)->between(0, 1);
+  Description mean_colours() { return describer.mean_colours(map, image.map); }
+  Labels merged_by_distance() { return merging::merge_by_distance(mean_colours(), 1, 10).cut(); }
+  float colour_similarity() {
+    return merging::colour_similarity(describer.palettes(map, image.map), 0, 1);
   }
 
   Executor executor{OnDevice::placement()};
   PackedImage image;
   DeviceArray<i32> resident;
   Executor::Call call{executor, {}};
-  merging::Measurer measurer{executor};
-  RegionGraph graph;
+  Describer describer{executor};
+  Describer::Regions map;
 };
 
 class Merging : public OnDevice {
@@ -61,8 +60,7 @@ TEST_F(Merging, OnlyTheClosestOfFiveStripesJoin) {
   constexpr int kGreys[] = {0, 2, 50, 100, 200};
   Regions stripes(label_image(50, 10, [&](int x, int) { return kGreys[x / 10]; }),
                   label_image(50, 10, [](int x, int) { return x / 10; }), 50);
-  const auto distances =
-      merging::distances(stripes.graph, stripes.measurer.colour_sums(stripes.image.map));
+  const auto distances = merging::distances(stripes.mean_colours());
   EXPECT_NEAR(merging::automatic_threshold(distances, 1), 26.55, 0.005);
   EXPECT_EQ(stripes.merged_by_distance(), (Labels{0, 0, 1, 2, 3}));
 }
@@ -83,20 +81,20 @@ TEST_F(Merging, AnIslandStaysFromTenPixels) {
 TEST_F(Merging, TheBorderDistanceIsOfMeansOnItsTwoSides) {
   // The means differ by 30. Across the border the steps are +20 and -4, whose mean is 8.
   Regions pair({0, 10, 30, 70, 0, 34, 30, 34}, {0, 0, 1, 1, 0, 0, 1, 1}, 4);
-  EXPECT_NEAR(merging::distances(pair.graph, pair.measurer.colour_sums(pair.image.map))[0],
-              std::sqrt(3 * 30 * 8), 1e-4);
+  EXPECT_NEAR(merging::distances(pair.mean_colours())[0], std::sqrt(3 * 30 * 8), 1e-4);
 }
 
 TEST_F(Merging, SimilaritiesHaveTheKnownValues) {
-  using enum merging::Descriptor;
-  EXPECT_NEAR(Regions({0, 100, 100, 200}, {0, 0, 1, 1}, 4).similarity(colour), 0.5, 1e-6);
+  EXPECT_NEAR(Regions({0, 100, 100, 200}, {0, 0, 1, 1}, 4).colour_similarity(), 0.5, 1e-6);
   for (const Labels& labels : {Labels{0, 0, 0, 1, 1, 1}, Labels{0, 1}}) {
     Labels greys = labels;
     for (int& grey : greys) grey *= 255;
     Regions black_and_white(greys, labels, int(labels.size()));
-    EXPECT_NEAR(black_and_white.similarity(diff), 1, 1e-6);
-    EXPECT_EQ(black_and_white.similarity(sumdiff), 0);
-    EXPECT_EQ(black_and_white.similarity(colour), 0);
+    const Description pairs =
+        black_and_white.describer.pixel_pairs(black_and_white.map, black_and_white.image.map);
+    EXPECT_NEAR(merging::difference_similarity(pairs, 0, 1), 1, 1e-6);
+    EXPECT_EQ(merging::sum_and_difference_similarity(pairs, 0, 1), 0);
+    EXPECT_EQ(black_and_white.colour_similarity(), 0);
   }
 }
 
