@@ -16,6 +16,16 @@ struct LabelMap {
   FELZEN_HD const i32* row(int y) const { return labels + std::size_t(y) * width; }
 };
 
+/// Two 4-neighbours in different regions: (x, y) and the one a step on.
+struct Crossing {
+  int x;
+  int y;
+  int dx;
+  int dy;
+
+  FELZEN_HD Crossing reversed() const { return {x + dx, y + dy, -dx, -dy}; }
+};
+
 /// Where numbered labels and their count go, in an executor's memory.
 struct LabelTarget {
   i32* labels;

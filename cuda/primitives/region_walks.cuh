@@ -46,16 +46,6 @@ void for_each_border(Executor& executor, const LabelMap& map, const Visit& visit
   for_each_span(executor, map.width, map.height, 8, BorderWalk<Visit>{map, visit});
 }
 
-/// Two 4-neighbours in different regions: (x, y) and the one a step on.
-struct Crossing {
-  int x;
-  int y;
-  int dx;
-  int dy;
-
-  FELZEN_HD Crossing reversed() const { return {x + dx, y + dy, -dx, -dy}; }
-};
-
 template <class Visit>
 struct CrossingWalk {
   LabelMap map;

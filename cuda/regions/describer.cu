@@ -2,136 +2,140 @@
 
 #include <numeric>
 
-#include "cuda/regions/descriptors.cuh"
+#include "cuda/primitives/pair_counter.cuh"
+#include "cuda/primitives/region_walks.cuh"
 
 namespace felzen {
 namespace {
 
-using namespace descriptors;
+struct CountBorder {
+  PairTable table;
 
-template <class Count>
-struct CountByBorder {
+  FELZEN_HD void operator()(u32 a, u32 b, int length) const {
+    table.add(lesser(a, b), greater(a, b), length);
+  }
+};
+
+struct CountColours {
+  PixelMap<Rgb> image;
+  LabelMap map;
+  PairTable table;
+
+  FELZEN_HD u32 colour(int x, int y) const { return image.row(y)[x].bits & 0xf0f0f0; }
+
+  FELZEN_HD void operator()(int y, int begin, int end) const {
+    const i32* const row = map.row(y);
+    for_each_run(
+        begin, end, [&](int a, int b) { return row[a] == row[b] && colour(a, y) == colour(b, y); },
+        [&](int start, int stop) {
+          if (row[start] >= 0) table.add(row[start], colour(start, y), stop - start);
+        });
+  }
+};
+
+template <class Descriptor>
+struct SumByBorder {
   const u32* starts;  ///< Of each region's borders with higher labels.
   const u32* others;  ///< Those labels.
   Tally<u64> tally;
-  u32 columns;
-  Count count;
+  Descriptor descriptor;
 
   FELZEN_HD void operator()(u32 a, u32 b, Crossing at) const {
     const u32* const list = others + starts[a];
     const u32 border = starts[a] + last_starting_by(b, starts[a + 1] - starts[a],
                                                     [list](u32 i) { return list[i]; });
-    count(at, tally.from(std::size_t{border} * columns));
+    descriptor(at, tally.from(std::size_t{border} * Descriptor::kBorderSums));
   }
 };
 
-// Negative steps were added in two's complement.
-std::vector<i64> fetch_signed(Executor& executor, const u64* sums, std::size_t count) {
-  return executor.fetch(reinterpret_cast<const i64*>(sums), count);
+// The `starts` of `SumByBorder`, followed by its `others`.
+std::vector<u32> border_index(const Description& regions) {
+  std::vector<u32> index(regions.areas.size() + 1);
+  for (const Adjacency& border : regions.borders) ++index[border.a + 1];
+  std::partial_sum(index.begin(), index.end(), index.begin());
+  for (const Adjacency& border : regions.borders) index.push_back(border.b);
+  return index;
 }
 
 }  // namespace
 
 Describer::Describer(Executor& executor)
     : executor_(executor),
-      adjacency_(executor),
-      colours_(std::make_unique<PairCounter>(executor)),
-      counts_(executor.space()),
-      sums_(executor.space()),
-      border_index_(executor.space()) {}
+      borders_(std::make_unique<PairCounter>(executor)),
+      colours_(std::make_unique<PairCounter>(executor)) {}
 
 Describer::~Describer() = default;
 
-template <class Count>
-Sums Describer::per_region(const Regions& regions, u32 columns, const Count& count) {
-  const u64* const sums =
-      tally_regions(executor_, regions.map, regions.count, columns, sums_, count);
-  return {fetch_signed(executor_, sums, std::size_t{regions.count} * columns), columns};
+std::vector<Adjacency> Describer::borders(const LabelMap& map) {
+  const std::vector<PairSlot> pairs = borders_->count_sorted(
+      [&](PairTable table) { for_each_border(executor_, map, CountBorder{table}); });
+  std::vector<Adjacency> result;
+  result.reserve(pairs.size());
+  for (const PairSlot& pair : pairs)
+    result.push_back({i32(pair.first()), i32(pair.second()), std::int64_t(pair.count)});
+  return result;
 }
 
-template <class Count>
-Sums Describer::per_border(const Regions& regions, std::span<const Adjacency> borders, u32 columns,
-                           u32 directed, const Count& count) {
-  if (borders.empty()) return {};
-  std::vector<u32> index(regions.count + 1);
-  for (const Adjacency& border : borders) ++index[border.a + 1];
-  std::partial_sum(index.begin(), index.end(), index.begin());
-  for (const Adjacency& border : borders) index.push_back(border.b);
-  const u32* const starts = executor_.send(border_index_, index);
-  const std::size_t cells = borders.size() * columns;
-  const auto tally = Tally<u64>::cleared(executor_, sums_, cells);
-  for_each_crossing(
-      executor_, regions.map,
-      CountByBorder<Count>{starts, starts + regions.count + 1, tally, columns, count});
-  return {fetch_signed(executor_, tally.sums, cells), columns, directed};
-}
-
-template <class Count>
-Histograms Describer::histograms(const Regions& regions, u32 channels, const Count& count) {
-  const u32 bins = channels * kBins;
-  u32* const counts = tally_regions(executor_, regions.map, regions.count, bins, counts_, count);
-  return {executor_.on_host(counts, std::size_t{regions.count} * bins, host_counts_), channels};
-}
-
-Description Describer::outlines(const Regions& regions) {
-  const auto& [map, count] = regions;
-  Description result{
-      executor_.fetch(tally_regions(executor_, map, count, 1, counts_, CountArea{}), count),
-      adjacency_.find(map.labels, map.width, map.height)};
+Description Describer::outlines(const LabelMap& map, u32 regions) {
+  const u32* const areas = tally_regions(executor_, map, regions, 1, counts_, CountArea{});
+  Description result{executor_.fetch(areas, regions), borders(map)};
   result.pixels = std::reduce(result.areas.begin(), result.areas.end());
   return result;
 }
 
-Description Describer::centres(const Regions& regions, const PixelMap<Lab>& image) {
-  Description result = outlines(regions);
-  result.sums = per_region(regions, kCoordinates, SumCentres{image});
+template <class Descriptor>
+Description Describer::describe(const LabelMap& map, u32 regions, const Descriptor& descriptor) {
+  Description result = outlines(map, regions);
+  if constexpr (requires { Descriptor::kSums; }) result.sums = sum(map, regions, descriptor);
+  if constexpr (requires { Descriptor::kChannels; }) {
+    constexpr u32 kCounts = Descriptor::kChannels * kBins;
+    u32* const counts = tally_regions(executor_, map, regions, kCounts, counts_, descriptor);
+    result.histograms = {executor_.on_host(counts, std::size_t{regions} * kCounts, host_counts_),
+                         kCounts};
+  }
+  if constexpr (requires { Descriptor::kBorderSums; }) {
+    const std::size_t rows = result.borders.size();
+    if (rows == 0) return result;
+    const u32* const starts = executor_.send(border_index_, border_index(result));
+    const auto tally = Tally<u64>::cleared(executor_, sums_, rows * Descriptor::kBorderSums);
+    for_each_crossing(executor_, map,
+                      SumByBorder<Descriptor>{starts, starts + regions + 1, tally, descriptor});
+    result.border_sums = fetch_sums(rows, Descriptor::kBorderSums, Descriptor::kDirected);
+  }
   return result;
 }
 
-Description Describer::mean_colours(const Regions& regions, const PixelMap<Rgb>& image) {
-  Description result = outlines(regions);
-  result.sums = per_region(regions, 3, SumColours{image});
-  result.border_sums = per_border(regions, result.borders, 3, /*directed=*/3, SumSteps{image});
-  return result;
-}
-
-Description Describer::palettes(const Regions& regions, const PixelMap<Rgb>& image) {
-  Description result = outlines(regions);
-  const LabelMap& map = regions.map;
-  const std::vector<PairSlot> counts = colours_->count_sorted([&](PairTable table) {
+Description Describer::palettes(const LabelMap& map, u32 regions, const PixelMap<Rgb>& image) {
+  Description result = outlines(map, regions);
+  result.palettes.resize(regions);
+  const std::span<const PairSlot> slots = colours_->count([&](PairTable table) {
     for_each_span(executor_, map.width, map.height, 8, CountColours{image, map, table});
   });
-  result.palettes.resize(regions.count);
-  for (const PairSlot& slot : counts)
-    result.palettes[slot.first()].append(slot.second(), u32(slot.count));
+  for (const PairSlot& slot : executor_.fetch(slots.data(), slots.size()))
+    result.palettes[slot.first()].bins.push_back({slot.second(), u32(slot.count)});
+  for (Palette& palette : result.palettes)
+    std::ranges::sort(palette.bins, {}, &Palette::Bin::colour);
   return result;
 }
 
-Description Describer::pixel_pairs(const Regions& regions, const PixelMap<Rgb>& image) {
-  Description result = outlines(regions);
-  result.histograms = histograms(regions, kPairChannels, CountPairs{image, regions.map});
-  return result;
+template <class Descriptor>
+Sums Describer::sum(const LabelMap& map, u32 regions, const Descriptor& descriptor) {
+  tally_regions(executor_, map, regions, Descriptor::kSums, sums_, descriptor);
+  return fetch_sums(regions, Descriptor::kSums, 0);
 }
 
-Description Describer::objects(const Regions& regions, const PixelMap<Lab>& image) {
-  Description result = outlines(regions);
-  result.histograms = histograms(regions, kObjectChannels, CountObjectBins{image});
-  result.border_sums =
-      per_border(regions, result.borders, kContrasts, /*directed=*/1, SumObjectContrasts{image});
-  return result;
+Sums Describer::fetch_sums(std::size_t rows, u32 columns, u32 directed) {
+  // Negative steps were added in two's complement.
+  const auto* const sums = reinterpret_cast<const i64*>(
+      executor_.on_host(sums_.data(), rows * columns, host_sums_).data());
+  return {std::vector<double>(sums, sums + rows * columns), columns, directed};
 }
 
-Description Describer::appearance(const Regions& regions, const PixelMap<Lab>& image,
-                                  const features::TextureMap& texture) {
-  const Executor::Stage stage(executor_, "features");
-  Description result = outlines(regions);
-  result.sums = per_region(regions, kAppearanceSums, CountAppearance{image, texture});
-  result.border_sums = per_border(regions, result.borders, 1, /*directed=*/0, SumContrast{image});
-  return result;
-}
-
-Sums Describer::markers(const Regions& regions, const Source& markers) {
-  return per_region(regions, kMarkings, CountMarkers{markers});
-}
+template Description Describer::describe(const LabelMap&, u32, const descriptors::Centres&);
+template Description Describer::describe(const LabelMap&, u32, const descriptors::MeanColours&);
+template Description Describer::describe(const LabelMap&, u32, const descriptors::PixelPairs&);
+template Description Describer::describe(const LabelMap&, u32, const descriptors::Objects&);
+template Description Describer::describe(const LabelMap&, u32, const descriptors::Appearance&);
+template Sums Describer::sum(const LabelMap&, u32, const descriptors::Markers&);
 
 }  // namespace felzen

@@ -10,23 +10,20 @@
 
 namespace felzen {
 
-/// A row of integers for each region, or for each border.
+/// A row of whole numbers for each region, or for each border. Doubles add them exactly.
 struct Sums {
-  std::vector<i64> cells;
+  std::vector<double> cells;
   std::size_t columns = 0;
   /// This many of a border's first columns are steps from its region a to its region b.
   std::size_t directed = 0;
 
-  std::span<const i64> operator[](std::size_t row) const {
+  std::span<const double> operator[](std::size_t row) const {
     return {cells.data() + row * columns, columns};
   }
 
   void join(u32 kept, u32 gone, bool reversed = false) {
-    i64* const to = cells.data() + kept * columns;
-    const std::span<const i64> from = (*this)[gone];
-    const std::size_t negated = reversed ? directed : 0;
-    for (std::size_t i = 0; i < negated; ++i) to[i] -= from[i];
-    for (std::size_t i = negated; i < from.size(); ++i) to[i] += from[i];
+    for (std::size_t i = 0; i < columns; ++i)
+      cells[kept * columns + i] += (reversed && i < directed ? -1 : 1) * cells[gone * columns + i];
   }
 };
 
@@ -48,7 +45,7 @@ struct Description {
     areas[kept] += areas[gone];
     sums.join(kept, gone);
     if (!histograms.empty()) histograms.join(kept, gone);
-    if (!palettes.empty()) palettes[kept].join(std::move(palettes[gone]));
+    if (!palettes.empty()) palettes[kept].join(std::exchange(palettes[gone], {}));
   }
 
   /// The two lie between the same regions. `gone` is left with no length.

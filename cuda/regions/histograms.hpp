@@ -1,24 +1,41 @@
 // Regions' histograms on the host, dense and sparse, and how much two of them overlap.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+#include <numeric>
 #include <span>
 #include <vector>
 
 #include <felzen/memory.hpp>
 
-#include "cuda/regions/descriptors.hpp"
+#include "host/base/numbers.hpp"
 
 namespace felzen {
 
-/// For each region, a histogram of `kBins` for each of several channels, with one total.
+/// The bins of one channel's histogram.
+inline constexpr u32 kBins = 32;
+
+/// For each region, a histogram for each of several channels, with one total.
 class Histograms {
  public:
   Histograms() = default;
-  /// Works in the memory of `counts`, which is most of what merging needs.
-  Histograms(std::span<u32> counts, u32 channels);
+  /// Takes over the memory of `counts`, of which there are `bins` per region, since histograms are
+  /// most of the memory that merging needs.
+  Histograms(std::span<u32> counts, std::size_t bins)
+      : bins_(bins), counts_(reinterpret_cast<float*>(counts.data())), roots_(counts.size()) {
+    for (u32 region = 0; region * bins < counts.size(); ++region) {
+      for (u32& word : counts.subspan(region * bins, bins)) {
+        const auto count = float(word);
+        std::memcpy(&word, &count, sizeof count);
+      }
+      totals_.push_back(
+          std::accumulate(counts_ + region * bins, counts_ + region * bins + kBins, 0.0));
+      normalise(region);
+    }
+  }
 
   bool empty() const { return totals_.empty(); }
-  void join(u32 kept, u32 gone);
 
   /// The Bhattacharyya coefficient: 1 for equal histograms, and 0 for disjoint ones.
   float overlap(u32 a, u32 b, u32 channel) const {
@@ -33,10 +50,19 @@ class Histograms {
     return (sums[0] + sums[2]) + (sums[1] + sums[3]);
   }
 
- private:
-  static constexpr u32 kBins = descriptors::kBins;
+  void join(u32 kept, u32 gone) {
+    totals_[kept] += totals_[gone];
+    for (std::size_t bin = 0; bin < bins_; ++bin)
+      counts_[kept * bins_ + bin] += counts_[gone * bins_ + bin];
+    normalise(kept);
+  }
 
-  void normalise(u32 region);
+ private:
+  void normalise(u32 region) {
+    const auto total = float(totals_[region]);
+    for (std::size_t bin = region * bins_; bin < (region + 1) * bins_; ++bin)
+      roots_[bin] = std::sqrt(counts_[bin] / total);
+  }
 
   std::size_t bins_ = 0;
   float* counts_ = nullptr;
@@ -45,21 +71,39 @@ class Histograms {
 };
 
 /// One region's histogram of colours. It is sparse, since a region has few of the 4096.
-class Palette {
- public:
-  /// Colours must come in ascending order.
-  void append(u32 colour, u32 pixels) { bins_.push_back({colour, pixels}); }
-  void join(Palette other);
-  /// The Bhattacharyya coefficient, times the geometric mean of the two areas.
-  double overlap(const Palette& other) const;
-
- private:
+struct Palette {
   struct Bin {
     u32 colour;
     u32 pixels;
   };
+  std::vector<Bin> bins;  ///< By ascending colour.
 
-  std::vector<Bin> bins_;
+  /// The Bhattacharyya coefficient, times the geometric mean of the two areas.
+  double overlap(const Palette& other) const {
+    const bool shorter = bins.size() <= other.bins.size();
+    const std::vector<Bin>& many = shorter ? other.bins : bins;
+    double sum = 0;
+    auto same = many.begin();
+    for (const Bin& bin : shorter ? bins : other.bins) {
+      same = std::ranges::lower_bound(same, many.end(), bin.colour, {}, &Bin::colour);
+      if (same == many.end()) break;
+      if (same->colour == bin.colour) sum += std::sqrt(double(bin.pixels) * same->pixels);
+    }
+    return sum;
+  }
+
+  void join(const Palette& other) {
+    const auto known = std::ssize(bins);
+    for (const Bin& bin : other.bins) {
+      const auto end = bins.begin() + known;
+      const auto same = std::ranges::lower_bound(bins.begin(), end, bin.colour, {}, &Bin::colour);
+      if (same != end && same->colour == bin.colour)
+        same->pixels += bin.pixels;
+      else
+        bins.push_back(bin);
+    }
+    std::ranges::inplace_merge(bins, bins.begin() + known, {}, &Bin::colour);
+  }
 };
 
 }  // namespace felzen

@@ -1,7 +1,7 @@
 #include <felzen/regions.hpp>
 
 #include "cuda/image/staging.hpp"
-#include "cuda/regions/adjacency.hpp"
+#include "cuda/regions/describer.hpp"
 #include "cuda/regions/region_sums.hpp"
 
 namespace felzen {
@@ -18,7 +18,7 @@ class RegionAnalyzer::Impl {
   ImageStaging images{executor};
   ArrayStaging<i32> labels{executor};
   RegionSummer summer{executor};
-  AdjacencyFinder finder{executor};
+  Describer describer{executor};
 };
 
 RegionAnalyzer::RegionAnalyzer(const Placement& placement)
@@ -39,7 +39,7 @@ std::vector<Adjacency> RegionAnalyzer::adjacency(const ConstLabelView& labels, S
   validate(labels);
   const Executor::Call call(impl_->executor, stream);
   const Executor::Stage stage(impl_->executor, "adjacency");
-  return impl_->finder.find(impl_->stage(labels), labels.width, labels.height);
+  return impl_->describer.borders({impl_->stage(labels), labels.width, labels.height});
 }
 
 }  // namespace felzen

@@ -4,45 +4,47 @@
 #include <cmath>
 #include <numeric>
 
-#include "cuda/core/colour.hpp"
+#include "cuda/regions/descriptors.hpp"
 
 namespace felzen::features {
 
-using namespace descriptors;
+using descriptors::Appearance;
 
-double chi_squared(std::span<const i64> g, std::span<const i64> h) {
+double chi_squared(std::span<const double> g, std::span<const double> h) {
   constexpr double kEmptyBinGuard = 1e-300;
-  const double g_scale = 1 / double(std::reduce(g.begin(), g.end()));
-  const double h_scale = 1 / double(std::reduce(h.begin(), h.end()));
+  const double g_scale = 1 / std::reduce(g.begin(), g.end());
+  const double h_scale = 1 / std::reduce(h.begin(), h.end());
   double sum = 0;
   for (std::size_t i = 0; i < g.size(); ++i) {
-    const double a = double(g[i]) * g_scale;
-    const double b = double(h[i]) * h_scale;
+    const double a = g[i] * g_scale;
+    const double b = h[i] * h_scale;
     sum += (a - b) * (a - b) / (a + b + kEmptyBinGuard);
   }
   return sum / 2;
 }
 
 double distance(const Description& regions, u32 a, u32 b) {
-  const std::span<const i64> g = regions.sums[a];
-  const std::span<const i64> h = regions.sums[b];
+  const std::span<const double> g = regions.sums[a];
+  const std::span<const double> h = regions.sums[b];
   double squares = 0;
-  for (int i = kColourSums.first; i < kColourSums.end(); ++i) {
-    const double difference = double(g[i]) / regions.areas[a] - double(h[i]) / regions.areas[b];
+  for (int i = Appearance::kColourSums; i < Appearance::kLightness; ++i) {
+    const double difference = g[i] / regions.areas[a] - h[i] / regions.areas[b];
     squares += difference * difference;
   }
-  const auto unlike = [&](Bins bins) {
-    return chi_squared(g.subspan(bins.first, bins.count), h.subspan(bins.first, bins.count));
+  const auto unlike = [&](int first, int end) {
+    return chi_squared(g.subspan(first, end - first), h.subspan(first, end - first));
   };
+  using enum Appearance::Range;
   return std::sqrt(squares) / Lab::kStepsPerUnit / 300 +
-         0.25 * (unlike(kGreenRed) + unlike(kBlueYellow)) + 0.1 * unlike(kLightness) +
-         0.1 * unlike(kOrientation) + 0.2 * unlike(kEnergy);
+         0.25 * (unlike(kGreenRed, kBlueYellow) + unlike(kBlueYellow, kOrientation)) +
+         0.1 * unlike(kLightness, kGreenRed) + 0.1 * unlike(kOrientation, kEnergy) +
+         0.2 * unlike(kEnergy, kSums);
 }
 
 double contrast(const Description& regions, u32 border) {
   constexpr double kWeight = 1. / 3;
   const auto length = double(regions.borders[border].length);
-  return kWeight * (double(regions.border_sums[border][0]) / kFullContrast / length);
+  return kWeight * (regions.border_sums[border][0] / Appearance::kFullContrast / length);
 }
 
 // The limit keeps the lightest link well above the rounding of a sum of weights.

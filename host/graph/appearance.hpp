@@ -1,5 +1,5 @@
 // How alike superpixels look, for the normalized cut and the ants. These read
-// `Describer::appearance`.
+// `descriptors::Appearance`.
 #pragma once
 
 #include <span>
@@ -10,7 +10,7 @@
 namespace felzen::features {
 
 /// From 0 for histograms of one shape to 1 for disjoint ones, whatever their totals.
-double chi_squared(std::span<const i64> g, std::span<const i64> h);
+double chi_squared(std::span<const double> g, std::span<const double> h);
 
 /// From 0 for regions that look alike to about 1.
 double distance(const Description& regions, u32 a, u32 b);

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -25,7 +27,9 @@ class MergeTree {
     float height;  ///< The greatest cost so far, so that heights never fall.
   };
 
-  explicit MergeTree(u32 leaves);
+  explicit MergeTree(u32 leaves) : parents_(leaves) {
+    std::iota(parents_.begin(), parents_.end(), 0);
+  }
 
   u32 leaves() const { return u32(parents_.size()); }
   std::span<const Merge> merges() const { return merges_; }
@@ -37,12 +41,33 @@ class MergeTree {
     while (parents_[leaf] != leaf) leaf = parents_[leaf] = parents_[parents_[leaf]];
     return leaf;
   }
-  /// Records a merge of two different regions. Costs are not negative.
-  void join(u32 kept, u32 gone, float cost);
+
+  /// Merges the regions that hold two leaves, if they differ. Costs are not negative.
+  void join(u32 kept, u32 gone, float cost = 0) {
+    kept = find(kept);
+    gone = find(gone);
+    if (kept == gone) return;
+    parents_[gone] = kept;
+    merges_.push_back({kept, gone, std::max(merges_.empty() ? 0 : merges_.back().height, cost)});
+  }
 
   /// Each leaf's label after the merges up to `at`, numbered by first appearance from 0. Takes
   /// linear time, so one tree gives many scales cheaply.
-  std::vector<i32> cut(Cut at = {}) const;
+  std::vector<i32> cut(Cut at = {}) const {
+    const auto cheap =
+        std::ranges::upper_bound(merges_, at.cost, {}, &Merge::height) - merges_.begin();
+    const u32 taken = std::min(u32(cheap), leaves() - std::min(at.regions, leaves()));
+    std::vector<i32> labels(leaves());
+    std::iota(labels.begin(), labels.end(), 0);
+    // Going backwards, a kept region already knows where it ends up.
+    for (u32 i = taken; i-- > 0;) labels[merges_[i].gone] = labels[merges_[i].kept];
+    std::vector<i32> numbers(leaves(), -1);
+    for (i32 next = 0; i32& label : labels) {
+      if (numbers[label] < 0) numbers[label] = next++;
+      label = numbers[label];
+    }
+    return labels;
+  }
 
  private:
   std::vector<u32> parents_;

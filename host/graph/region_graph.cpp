@@ -34,7 +34,10 @@ std::span<const u32> RegionGraph::borders_of(u32 region) {
 }
 
 RegionGraph::Joint RegionGraph::join(u32 a, u32 b, float cost) {
-  const auto [kept, gone] = ends_[a].length < ends_[b].length ? std::pair(b, a) : std::pair(a, b);
+  u32 kept = find(a);
+  u32 gone = find(b);
+  if (kept == gone) return {kept, {}};
+  if (ends_[kept].length < ends_[gone].length) std::swap(kept, gone);
   tree_.join(kept, gone, cost);
   description_.join_regions(kept, gone);
   found_.clear();

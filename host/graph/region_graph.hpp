@@ -36,8 +36,8 @@ class RegionGraph {
     u32 region;                      ///< One of the two names.
     std::span<const u32> inherited;  ///< The open borders that came from the other, or grew by its.
   };
-  /// Merges two different regions. Only the shorter list of borders is walked, so a background
-  /// takes in any number of specks in linear time.
+  /// Merges the regions that hold two leaves, if they differ. Only the shorter list of borders is
+  /// walked, so a background takes in any number of specks in linear time.
   Joint join(u32 a, u32 b, float cost);
 
  private:

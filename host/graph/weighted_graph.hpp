@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "host/base/numbers.hpp"
+#include "host/graph/merge_tree.hpp"
 
 namespace felzen::features {
 
@@ -40,22 +40,10 @@ class WeightedGraph {
   /// The connected components of the links for which `joins(index)` holds.
   template <class Joins>
   Partition components(const Joins& joins) const {
-    Partition result{std::vector<i32>(nodes(), -1)};
-    std::vector<u32> open;
-    for (u32 seed = 0; seed < nodes(); ++seed) {
-      if (result.part_of[seed] >= 0) continue;
-      const i32 part = result.part_of[seed] = i32(result.parts++);
-      for (open.push_back(seed); !open.empty();) {
-        const u32 node = open.back();
-        open.pop_back();
-        for (const Neighbour next : neighbours(node)) {
-          if (result.part_of[next.node] >= 0 || !joins(next.link)) continue;
-          result.part_of[next.node] = part;
-          open.push_back(next.node);
-        }
-      }
-    }
-    return result;
+    MergeTree tree(nodes());
+    for (u32 i = 0; i < links_.size(); ++i)
+      if (joins(i)) tree.join(links_[i].a, links_[i].b);
+    return {tree.cut(), tree.regions()};
   }
 
   /// The sum, over parts, of the weight that leaves the part as a share of its degrees.

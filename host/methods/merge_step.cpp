@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "host/graph/merging/agglomeration.hpp"
 #include "host/graph/merging/distance.hpp"
 #include "host/graph/merging/greedy.hpp"
 #include "host/graph/merging/msrm.hpp"
@@ -46,7 +45,7 @@ void MergeStep::merge(const MethodImage& image, const ImageView& view, const Set
     renumberer_.number(map.labels, map.pixels(), regions, target);
     return;
   }
-  std::vector<i32> labels = labels_of({map, regions}, image, view, settings);
+  std::vector<i32> labels = labels_of(map, regions, image, view, settings);
   const Executor::Stage stage(executor_, "merged labels");
   const i32 count = std::ranges::max(labels) + 1;
   for (i32& label : labels) label += target.start_label;
@@ -57,7 +56,7 @@ void MergeStep::merge(const MethodImage& image, const ImageView& view, const Set
 }
 
 // Each tree is grown only as far as its one cut needs.
-std::vector<i32> MergeStep::labels_of(const Describer::Regions& regions, const MethodImage& image,
+std::vector<i32> MergeStep::labels_of(const LabelMap& map, u32 regions, const MethodImage& image,
                                       const ImageView& view, const Settings& settings) {
   const Options unblurred{.sigma = 0};
   const u32 target = settings.target;
@@ -65,27 +64,30 @@ std::vector<i32> MergeStep::labels_of(const Describer::Regions& regions, const M
     const PixelMap<Lab> pixels = reader_.lab(image, unblurred);
     const Executor::Stage stage(executor_, "merge");
     const Cut stop = target ? Cut{.regions = target} : Cut{.cost = settings.cost};
-    return agglomerate(describer_.objects(regions, pixels), object_cost, stop).cut();
+    return merge_greedily(describer_.describe(map, regions, descriptors::Objects{pixels}),
+                          object_cost, stop)
+        .cut();
   }
   const PixelMap<Rgb> pixels = reader_.rgb(image, unblurred);
   const Executor::Stage stage(executor_, "merge");
   if (settings.rule == Rule::distance) {
-    Description leaves = describer_.mean_colours(regions, pixels);
-    if (target) return agglomerate(std::move(leaves), distance_cost, {.regions = target}).cut();
+    Description leaves = describer_.describe(map, regions, descriptors::MeanColours{pixels});
+    if (target) return merge_greedily(std::move(leaves), distance_cost, {.regions = target}).cut();
     return merge_by_distance(std::move(leaves), settings.alpha, settings.min_size).cut();
   }
   const bool by_colour = settings.descriptor == Descriptor::colour;
   Description leaves =
-      by_colour ? describer_.palettes(regions, pixels) : describer_.pixel_pairs(regions, pixels);
+      by_colour ? describer_.palettes(map, regions, pixels)
+                : describer_.describe(map, regions, descriptors::PixelPairs{pixels, map});
   Similarity similarity = by_colour ? colour_similarity : sum_and_difference_similarity;
   if (settings.descriptor == Descriptor::diff) similarity = difference_similarity;
   if (settings.guided)
-    return separate_object(std::move(leaves), similarity, marked_regions(regions, view));
+    return separate_object(std::move(leaves), similarity, marked_regions(map, regions, view));
   return merge_most_similar(std::move(leaves), similarity, target ? 0 : settings.similarity, target)
       .cut();
 }
 
-std::vector<Marker> MergeStep::marked_regions(const Describer::Regions& regions,
+std::vector<Marker> MergeStep::marked_regions(const LabelMap& map, u32 regions,
                                               const ImageView& view) {
   const Source strokes = marker_staging_.stage(
       ImageView{.data = view.markers.data,
@@ -94,19 +96,19 @@ std::vector<Marker> MergeStep::marked_regions(const Describer::Regions& regions,
                 .channels = 1,
                 .memory = view.memory,
                 .strides = view.markers.strides.value_or(Strides{view.width, 1, 0})});
-  const Sums counts = describer_.markers(regions, strokes);
+  const Sums counts = describer_.sum(map, regions, descriptors::Markers{strokes});
   std::vector<Marker> markers;
   bool any_background = false;
   bool any_object = false;
-  for (u32 region = 0; region < regions.count; ++region) {
-    const i64 background = counts[region][descriptors::kAsBackground];
-    const i64 object = counts[region][descriptors::kAsObject];
-    if (counts[region][descriptors::kAsNeither])
+  for (u32 region = 0; region < regions; ++region) {
+    const double background = counts[region][descriptors::Markers::kBackground];
+    const double object = counts[region][descriptors::Markers::kObject];
+    if (counts[region][descriptors::Markers::kInvalid] > 0)
       throw InvalidInput("markers must be 0 (none), 1 (background) or 2 (object)");
     any_background |= background > 0;
     any_object |= object > 0;
     const Marker prevailing = background > object ? Marker::background : Marker::object;
-    markers.push_back(background + object ? prevailing : Marker::none);
+    markers.push_back(background + object > 0 ? prevailing : Marker::none);
   }
   if (!any_background || !any_object)
     throw InvalidInput(std::string("the markers show no ") +

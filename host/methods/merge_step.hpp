@@ -21,9 +21,9 @@ class MergeStep {
  private:
   void merge(const MethodImage& image, const ImageView& view, const Settings& settings,
              const LabelTarget& target);
-  std::vector<i32> labels_of(const Describer::Regions& regions, const MethodImage& image,
+  std::vector<i32> labels_of(const LabelMap& map, u32 regions, const MethodImage& image,
                              const ImageView& view, const Settings& settings);
-  std::vector<Marker> marked_regions(const Describer::Regions& regions, const ImageView& view);
+  std::vector<Marker> marked_regions(const LabelMap& map, u32 regions, const ImageView& view);
 
   Executor& executor_;
   PixelReader reader_;

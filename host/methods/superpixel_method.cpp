@@ -11,8 +11,10 @@ void SuperpixelMethod::segment(const MethodImage& image, const Options& options,
   const auto regions = u32(executor_.fetch(target.count));
   if (regions == 0) return;
   const LabelMap map{target.labels, lab.width, lab.height};
-  Description leaves = describer_.appearance({map, regions}, lab, gabor_.run(lab, masked));
-  const Executor::Stage stage(executor_, "partition");
+  const descriptors::Appearance appearance{lab, gabor_.run(lab, masked)};
+  std::optional<Executor::Stage> stage(std::in_place, executor_, "features");
+  Description leaves = describer_.describe(map, regions, appearance);
+  stage.emplace(executor_, "partition");
   const Partition parts =
       partition(std::move(leaves), options, KeyedRandom(u64(options.parameter("seed").number)));
   renumberer_.number_groups(map, executor_.send(parts_, parts.part_of), regions, target);

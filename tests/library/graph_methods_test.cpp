@@ -15,6 +15,7 @@
 namespace felzen::test {
 namespace {
 
+using descriptors::Appearance;
 using features::KeyedRandom;
 using features::Link;
 using features::Partition;
@@ -64,7 +65,7 @@ class Features : public OnDevice {
 };
 
 TEST_F(Features, ChiSquaredHasItsKnownValues) {
-  using Counts = std::vector<i64>;
+  using Counts = std::vector<double>;
   EXPECT_NEAR(features::chi_squared(Counts{1, 1, 0}, Counts{0, 1, 1}), 0.5, 1e-12);
   EXPECT_NEAR(features::chi_squared(Counts{3, 1, 0, 0}, Counts{0, 0, 9, 0}), 1, 1e-12);
   EXPECT_NEAR(features::chi_squared(Counts{3, 1}, Counts{30, 10}), 0, 1e-12);
@@ -101,17 +102,17 @@ TEST_F(Features, RegionsAndBoundariesAreMeasured) {
   const Executor::Call call(executor, {});
   const PixelMap<Lab> image{pixels.data(), 3, 2};
   features::GaborBank bank(executor);
-  const Description regions =
-      Describer(executor).appearance({{labels.data(), 3, 2}, 2}, image, bank.run(image, false));
+  const Description regions = Describer(executor).describe(
+      {labels.data(), 3, 2}, 2, Appearance{image, bank.run(image, false)});
   ASSERT_EQ(regions.borders, (std::vector<Adjacency>{{0, 1, 2}}));
   EXPECT_DOUBLE_EQ(features::contrast(regions, 0), 0.5 / 3);
   EXPECT_EQ(regions.areas[1], 4u);
-  const std::span<const i64> right = regions.sums[1];
-  EXPECT_EQ(right[descriptors::kColourSums.first], 4 * 216);
-  EXPECT_EQ(right[descriptors::kLightness.first + 8], 4);
-  EXPECT_EQ(right[descriptors::kGreenRed.first + 16], 4 * 16);
-  EXPECT_EQ(right[descriptors::kBlueYellow.first + 16], 4 * 8);
-  EXPECT_EQ(right[descriptors::kBlueYellow.first + 17], 4 * 8);
+  const std::span<const double> right = regions.sums[1];
+  EXPECT_EQ(right[Appearance::kColourSums], 4 * 216);
+  EXPECT_EQ(right[Appearance::kLightness + 8], 4);
+  EXPECT_EQ(right[Appearance::kGreenRed + 16], 4 * 16);
+  EXPECT_EQ(right[Appearance::kBlueYellow + 16], 4 * 8);
+  EXPECT_EQ(right[Appearance::kBlueYellow + 17], 4 * 8);
 }
 
 class Ncut : public OnDevice {
@@ -271,14 +272,14 @@ TEST_F(Ants, MultilevelFindsQuadrantsFromAnySeed) {
 
 TEST_F(Ants, ABackgroundTakesInItsFaintSpecksAndLeavesTheOthers) {
   constexpr u32 kSpecks = 3000;
-  constexpr std::size_t kColumns = descriptors::kAppearanceSums;
+  constexpr std::size_t kColumns = Appearance::kSums;
   Description star{.areas = std::vector(kSpecks + 1, 1u),
-                   .sums = {std::vector<i64>((kSpecks + 1) * kColumns, 1), kColumns},
+                   .sums = {std::vector<double>((kSpecks + 1) * kColumns, 1), kColumns},
                    .border_sums = {.columns = 1}};
   for (u32 i = 1; i < kSpecks; ++i) star.join_regions(0, 1);
   for (u32 i = 1; i <= kSpecks; ++i) {
     star.borders.push_back({0, i32(i), 1});
-    star.border_sums.cells.push_back(i > 2000 ? i64(descriptors::kFullContrast) : 0);
+    star.border_sums.cells.push_back(i > 2000 ? Appearance::kFullContrast : 0);
   }
   const ants::Multilevel settings{.tau = 0.01, .steps = 32, .choice = ants::Choice::sample};
   EXPECT_TRUE(ants::merge_by_levels(std::move(star), settings, KeyedRandom(0)).cut() ==

@@ -69,7 +69,7 @@ TEST_F(LabelStages, TheRegionGraphHasAreasAndBorderLengths) {
   Executor executor(placement());
   const DeviceArray labels(executor, Labels{0, 0, 1, 1, /**/ 2, 2, 2, 1, /**/ 2, -1, 2, 1});
   const Executor::Call call(executor, {});
-  const Description graph = Describer(executor).outlines({{labels.data(), 4, 3}, 3});
+  const Description graph = Describer(executor).outlines({labels.data(), 4, 3}, 3);
   EXPECT_EQ(graph.pixels, 11u);
   EXPECT_EQ(graph.areas, (std::vector<u32>{2, 4, 5}));
   EXPECT_EQ(graph.borders, (std::vector<Adjacency>{{0, 1, 1}, {0, 2, 2}, {1, 2, 3}}));

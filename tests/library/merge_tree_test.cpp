@@ -7,7 +7,6 @@
 
 #include "cuda/regions/describer.hpp"
 #include "host/graph/ants/multilevel.hpp"
-#include "host/graph/merging/agglomeration.hpp"
 #include "host/graph/merging/distance.hpp"
 #include "host/graph/merging/greedy.hpp"
 #include "host/graph/merging/msrm.hpp"
@@ -66,14 +65,16 @@ class Scene {
     const Executor::Call call(executor_, {});
     const PixelMap<Rgb> rgb{resident_rgb.data(), width_, height_};
     const PixelMap<Lab> lab{resident_lab.data(), width_, height_};
-    const Describer::Regions regions{{resident.data(), width_, height_},
-                                     u32(std::ranges::max(labels) + 1)};
-    if (kind == Kind::centres) return describer.centres(regions, lab);
-    if (kind == Kind::mean_colours) return describer.mean_colours(regions, rgb);
-    if (kind == Kind::palettes) return describer.palettes(regions, rgb);
-    if (kind == Kind::objects) return describer.objects(regions, lab);
-    if (kind == Kind::pixel_pairs) return describer.pixel_pairs(regions, rgb);
-    return describer.appearance(regions, lab, features::GaborBank(executor_).run(lab, true));
+    const LabelMap map{resident.data(), width_, height_};
+    const u32 count = std::ranges::max(labels) + 1;
+    using namespace descriptors;
+    if (kind == Kind::centres) return describer.describe(map, count, Centres{lab});
+    if (kind == Kind::mean_colours) return describer.describe(map, count, MeanColours{rgb});
+    if (kind == Kind::palettes) return describer.palettes(map, count, rgb);
+    if (kind == Kind::objects) return describer.describe(map, count, Objects{lab});
+    if (kind == Kind::pixel_pairs) return describer.describe(map, count, PixelPairs{rgb, map});
+    features::GaborBank bank(executor_);
+    return describer.describe(map, count, Appearance{lab, bank.run(lab, true)});
   }
 
   int width_;
@@ -93,9 +94,9 @@ std::vector<double> facts_of(const Description& regions, u32 border, bool revers
   if (reversed) std::swap(a, b);
   std::vector<double> facts{double(length), double(regions.areas[a]), double(regions.areas[b])};
   for (const i32 region : {a, b})
-    for (const i64 sum : regions.sums[region]) facts.push_back(double(sum));
-  for (std::size_t i = 0; const i64 sum : regions.border_sums[border])
-    facts.push_back(double(i++ < regions.border_sums.directed && reversed ? -sum : sum));
+    for (const double sum : regions.sums[region]) facts.push_back(sum);
+  for (std::size_t i = 0; const double sum : regions.border_sums[border])
+    facts.push_back(i++ < regions.border_sums.directed && reversed ? -sum : sum);
   if (!regions.histograms.empty()) facts.push_back(merging::object_cost(regions, border));
   if (!regions.palettes.empty()) facts.push_back(merging::colour_similarity(regions, a, b));
   return facts;
@@ -206,8 +207,8 @@ TEST_F(Trees, ACutIsTheLabelsAsTheyWereAtThatMerge) {
 
 MergeTree grown(Scene& scene, int rule, Cut stop) {
   using namespace merging;
-  if (rule == 0) return agglomerate(scene.describe(Kind::objects), object_cost, stop);
-  if (rule == 1) return agglomerate(scene.describe(Kind::mean_colours), distance_cost, stop);
+  if (rule == 0) return merge_greedily(scene.describe(Kind::objects), object_cost, stop);
+  if (rule == 1) return merge_greedily(scene.describe(Kind::mean_colours), distance_cost, stop);
   if (rule == 2)
     return merge_most_similar(scene.describe(Kind::palettes), colour_similarity, 0, stop.regions);
   return merge_most_similar(scene.describe(Kind::pixel_pairs), sum_and_difference_similarity, 0,

@@ -20,12 +20,18 @@ struct Regions {
   Regions(const Labels& greys, const Labels& labels, int width)
       : image(executor, greys, width),
         resident(executor, labels),
-        map{{resident.data(), width, image.map.height}, u32(std::ranges::max(labels) + 1)} {}
+        map{resident.data(), width, image.map.height},
+        count(std::ranges::max(labels) + 1) {}
 
-  Description mean_colours() { return describer.mean_colours(map, image.map); }
+  Description mean_colours() {
+    return describer.describe(map, count, descriptors::MeanColours{image.map});
+  }
   Labels merged_by_distance() { return merging::merge_by_distance(mean_colours(), 1, 10).cut(); }
+  Description pixel_pairs() {
+    return describer.describe(map, count, descriptors::PixelPairs{image.map, map});
+  }
   float colour_similarity() {
-    return merging::colour_similarity(describer.palettes(map, image.map), 0, 1);
+    return merging::colour_similarity(describer.palettes(map, count, image.map), 0, 1);
   }
 
   Executor executor{OnDevice::placement()};
@@ -33,7 +39,8 @@ struct Regions {
   DeviceArray<i32> resident;
   Executor::Call call{executor, {}};
   Describer describer{executor};
-  Describer::Regions map;
+  LabelMap map;
+  u32 count;
 };
 
 class Merging : public OnDevice {
@@ -90,8 +97,7 @@ TEST_F(Merging, SimilaritiesHaveTheKnownValues) {
     Labels greys = labels;
     for (int& grey : greys) grey *= 255;
     Regions black_and_white(greys, labels, int(labels.size()));
-    const Description pairs =
-        black_and_white.describer.pixel_pairs(black_and_white.map, black_and_white.image.map);
+    const Description pairs = black_and_white.pixel_pairs();
     EXPECT_NEAR(merging::difference_similarity(pairs, 0, 1), 1, 1e-6);
     EXPECT_EQ(merging::sum_and_difference_similarity(pairs, 0, 1), 0);
     EXPECT_EQ(black_and_white.colour_similarity(), 0);

@@ -71,11 +71,8 @@ class Level {
   }
 
   void contract(std::span<const u32> chosen, float height) {
-    for (const u32 border : chosen) {
-      const u32 a = graph_.find(graph_.border(border).a);
-      const u32 b = graph_.find(graph_.border(border).b);
-      if (a != b) graph_.join(a, b, height);
-    }
+    for (const u32 border : chosen)
+      graph_.join(graph_.border(border).a, graph_.border(border).b, height);
     // Strengths are not integers. Adding them in the order of the links fixes their rounding.
     std::vector<double> joined(strengths_.size());
     for (const u32 border : borders_)

@@ -13,7 +13,7 @@ struct Multilevel {
 };
 
 /// Contracts the graph level by level, joining regions that are each other's favourite. A merge's
-/// height is its level, from 0. It reads `Describer::appearance`.
+/// height is its level, from 0. It reads `descriptors::Appearance`.
 MergeTree merge_by_levels(Description leaves, const Multilevel& settings,
                           features::KeyedRandom random);
 

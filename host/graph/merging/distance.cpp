@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "host/base/radix_sort.hpp"
-#include "host/graph/merging/agglomeration.hpp"
+#include "host/graph/merging/greedy.hpp"
 
 namespace felzen::merging {
 namespace {
@@ -14,9 +14,9 @@ double distance(const Description& regions, u32 border) {
   double colour = 0;
   double edge = 0;
   for (int c = 0; c < 3; ++c) {
-    const double apart = double(regions.sums[a][c]) / regions.areas[a] -
-                         double(regions.sums[b][c]) / regions.areas[b];
-    const double step = double(regions.border_sums[border][c]) / double(length);
+    const double apart =
+        regions.sums[a][c] / regions.areas[a] - regions.sums[b][c] / regions.areas[b];
+    const double step = regions.border_sums[border][c] / double(length);
     colour += apart * apart;
     edge += step * step;
   }

@@ -1,5 +1,5 @@
 // Merging by the distance of mean colours and the step in colour across the border. These read
-// `Describer::mean_colours`.
+// `descriptors::MeanColours`.
 #pragma once
 
 #include <span>
@@ -18,7 +18,7 @@ double automatic_threshold(std::span<const float> distances, double alpha);
 /// threshold, or if either has fewer than `min_size` pixels.
 MergeTree merge_by_distance(Description leaves, double alpha, u32 min_size);
 
-/// The distance as a cost for `agglomerate`.
+/// The distance as a cost for `merge_greedily`.
 float distance_cost(const Description& regions, u32 border);
 
 }  // namespace felzen::merging

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "cuda/core/edge.hpp"
+#include "cuda/regions/descriptors.hpp"
 #include "host/base/radix_sort.hpp"
 #include "host/graph/region_graph.hpp"
 
@@ -21,6 +22,7 @@ struct Link {
   u32 steps;
   u32 border;
 
+  Link reversed() const { return {b, a, steps, border}; }
   u64 key() const { return unordered_pair(a, b); }
   // Ties go by a hash: in the order of labels, a flat area would merge one pair per round.
   auto rank() const { return std::tuple(steps, hash(key() + hash(key())), key()); }
@@ -29,53 +31,42 @@ struct Link {
   }
 };
 
-/// The graph as it stood when the round began, with each region's most similar neighbour.
+/// The graph's links as they stood when the round began, and each region's most similar neighbour.
 ///
 /// Links call a joint region by the name of the one that was joined to, which carries its marker
 /// and breaks its ties. The graph's own name for it may be the other's.
 class Rounds {
  public:
-  Rounds(Description leaves, Similarity similarity)
-      : graph_(std::move(leaves)),
+  Rounds(RegionGraph& graph, Similarity similarity)
+      : graph_(graph),
         similarity_(similarity),
-        names_(graph_.tree().leaves()),
-        changed_(names_.size()),
-        ends_(names_.size()) {
+        names_(graph.tree().leaves()),
+        changed_in_(names_.size()),
+        ends_(names_.size()),
+        links_(graph.description().borders.size()) {
     std::iota(names_.begin(), names_.end(), 0);
-    links_.reserve(graph_.description().borders.size());
-    for (u32 border = 0; border < graph_.description().borders.size(); ++border)
-      links_.push_back(link_across(border));
-    find_best_links();
+    for (u32 border = 0; border < links_.size(); ++border) links_[border].border = border;
+    next_round();
   }
 
   const std::vector<Link>& links() const { return links_; }
   u32 neighbours(u32 region) const { return ends_[region].neighbours; }
   bool is_best_of(const Link& link, u32 region) const { return ends_[region].best == &link; }
-  u32 name_of(u32 leaf) { return names_[graph_.find(leaf)]; }
-  RegionGraph& graph() { return graph_; }
-
-  /// Returns whether they were apart.
-  bool join(u32 host, u32 guest, u32 steps) {
-    const u32 a = graph_.find(host);
-    const u32 b = graph_.find(guest);
-    if (a == b) return false;
-    changed_[names_[a]] = changed_[names_[b]] = true;
-    names_[graph_.join(a, b, float(1 - steps / kSteps)).region] = names_[a];
-    return true;
+  /// The last round that changed either of its regions.
+  u32 changed_in(const Link& link) const {
+    return greater(changed_in_[link.a], changed_in_[link.b]);
   }
+  u32 name_of(u32 leaf) { return names_[graph_.find(leaf)]; }
 
-  void next_round() {
-    std::vector<Link> renewed;
-    std::erase_if(links_, [&](const Link& link) {
-      if (!changed_[link.a] && !changed_[link.b]) return false;
-      if (graph_.is_open(link.border)) renewed.push_back(link_across(link.border));
-      return true;
-    });
-    // With markers, links are joined in this order, which decides how large histograms round.
-    sort_by_halves(renewed, [](const Link& link) { return link.key(); });
-    for (const Link& link : renewed) changed_[link.a] = changed_[link.b] = false;
-    links_.insert(links_.end(), renewed.begin(), renewed.end());
-    find_best_links();
+  /// Joins each pair's b to its a while over `target` regions are left, and begins the next round.
+  void join(std::span<const Link> pairs, u32 target = 0) {
+    for (const Link& pair : pairs) {
+      if (graph_.tree().regions() <= target) return;
+      const u32 name = name_of(pair.a);
+      changed_in_[name] = changed_in_[name_of(pair.b)] = round_;
+      names_[graph_.join(pair.a, pair.b, float(1 - pair.steps / kSteps)).region] = name;
+    }
+    next_round();
   }
 
  private:
@@ -84,27 +75,34 @@ class Rounds {
     u32 neighbours = 0;
   };
 
-  Link link_across(u32 border) const {
-    const auto [a, b, length] = graph_.border(border);
-    const float alike = lesser(similarity_(graph_.description(), a, b), 1.f);
-    return {lesser(names_[a], names_[b]), greater(names_[a], names_[b]),
-            u32(std::lround(alike * kSteps)), border};
-  }
-
-  void find_best_links() {
-    for (const Link& link : links_) ends_[link.a] = ends_[link.b] = {};
+  void next_round() {
+    std::size_t kept = 0;
+    for (Link link : links_) {
+      if (changed_in(link) == round_) {
+        if (!graph_.is_open(link.border)) continue;
+        const auto [a, b, length] = graph_.border(link.border);
+        std::tie(link.a, link.b) = std::minmax(names_[a], names_[b]);
+        link.steps =
+            u32(std::lround(lesser(similarity_(graph_.description(), a, b), 1.f) * kSteps));
+      }
+      ends_[link.a] = ends_[link.b] = {};
+      links_[kept++] = link;
+    }
+    links_.resize(kept);
     for (const Link& link : links_) {
       for (End* const end : {&ends_[link.a], &ends_[link.b]}) {
         ++end->neighbours;
         if (!end->best || link.beats(*end->best)) end->best = &link;
       }
     }
+    ++round_;
   }
 
-  RegionGraph graph_;
+  RegionGraph& graph_;
   Similarity similarity_;
+  u32 round_ = 0;
   std::vector<u32> names_;  ///< By the graph's name.
-  std::vector<u8> changed_;
+  std::vector<u32> changed_in_;
   std::vector<End> ends_;
   std::vector<Link> links_;
 };
@@ -126,7 +124,7 @@ std::vector<Link> chosen_pairs(const Rounds& rounds, double least) {
     else if (b_chooses && rounds.neighbours(link.a) >= kCrowd)
       suitors.push_back(link);
     else if (a_chooses && rounds.neighbours(link.b) >= kCrowd)
-      suitors.push_back({link.b, link.a, link.steps, link.border});
+      suitors.push_back(link.reversed());
   }
   radix_sort(suitors, [](const Link& link) { return link.a; });
   for (auto first = suitors.begin(); first != suitors.end();) {
@@ -142,19 +140,23 @@ std::vector<Link> chosen_pairs(const Rounds& rounds, double least) {
 
 // Until none is left, unmarked regions join their most similar neighbour if that is of this kind.
 bool absorb_into(Marker kind, Rounds& rounds, std::span<const Marker> markers) {
+  const auto wants = [&](const Link& link, u32 region, u32 neighbour) {
+    return markers[region] == Marker::none && markers[neighbour] == kind &&
+           rounds.is_best_of(link, region);
+  };
   for (bool any = false;; any = true) {
-    bool joined = false;
-    const auto offer = [&](const Link& link, u32 region, u32 neighbour) {
-      if (markers[region] == Marker::none && markers[neighbour] == kind &&
-          rounds.is_best_of(link, region))
-        joined |= rounds.join(neighbour, region, link.steps);
-    };
+    std::vector<Link> pairs;
     for (const Link& link : rounds.links()) {
-      offer(link, link.a, link.b);
-      offer(link, link.b, link.a);
+      if (wants(link, link.a, link.b))
+        pairs.push_back(link.reversed());
+      else if (wants(link, link.b, link.a))
+        pairs.push_back(link);
     }
-    if (!joined) return any;
-    rounds.next_round();
+    if (pairs.empty()) return any;
+    // The order decides how the counts of very large histograms round.
+    sort_by_halves(pairs, [](const Link& link) { return link.key(); });
+    radix_sort(pairs, [&](const Link& link) { return rounds.changed_in(link); });
+    rounds.join(pairs);
   }
 }
 
@@ -172,29 +174,28 @@ float colour_similarity(const Description& regions, u32 a, u32 b) {
 }
 
 float difference_similarity(const Description& regions, u32 a, u32 b) {
-  return mean_overlap(regions.histograms, a, b, descriptors::kDifferences);
+  return mean_overlap(regions.histograms, a, b, descriptors::PixelPairs::kRedDifference);
 }
 
 float sum_and_difference_similarity(const Description& regions, u32 a, u32 b) {
   return difference_similarity(regions, a, b) *
-         mean_overlap(regions.histograms, a, b, descriptors::kSums);
+         mean_overlap(regions.histograms, a, b, descriptors::PixelPairs::kRedSum);
 }
 
 MergeTree merge_most_similar(Description leaves, Similarity similarity, double least, u32 target) {
-  Rounds rounds(std::move(leaves), similarity);
-  for (const MergeTree& tree = rounds.graph().tree(); tree.regions() > target;
-       rounds.next_round()) {
+  RegionGraph graph(std::move(leaves));
+  for (Rounds rounds(graph, similarity); graph.tree().regions() > target;) {
     const std::vector<Link> pairs = chosen_pairs(rounds, least);
     if (pairs.empty()) break;
-    for (const Link& pair : pairs)
-      if (tree.regions() > target) rounds.join(pair.a, pair.b, pair.steps);
+    rounds.join(pairs, target);
   }
-  return std::move(rounds.graph()).tree();
+  return std::move(graph).tree();
 }
 
 std::vector<i32> separate_object(Description leaves, Similarity similarity,
                                  std::span<const Marker> markers) {
-  Rounds rounds(std::move(leaves), similarity);
+  RegionGraph graph(std::move(leaves));
+  Rounds rounds(graph, similarity);
   for (bool changed = true; changed;) {
     absorb_into(Marker::background, rounds, markers);
     changed = absorb_into(Marker::none, rounds, markers);

@@ -13,7 +13,7 @@ using Similarity = float (*)(const Description& regions, u32 a, u32 b);
 
 /// It reads `Describer::palettes`.
 float colour_similarity(const Description& regions, u32 a, u32 b);
-/// These two read `Describer::pixel_pairs`.
+/// These two read `descriptors::PixelPairs`.
 float difference_similarity(const Description& regions, u32 a, u32 b);
 float sum_and_difference_similarity(const Description& regions, u32 a, u32 b);
 
