@@ -83,11 +83,11 @@ struct Palette {
     const bool shorter = bins.size() <= other.bins.size();
     const std::vector<Bin>& many = shorter ? other.bins : bins;
     double sum = 0;
-    auto same = many.begin();
     for (const Bin& bin : shorter ? bins : other.bins) {
-      same = std::ranges::lower_bound(same, many.end(), bin.colour, {}, &Bin::colour);
-      if (same == many.end()) break;
-      if (same->colour == bin.colour) sum += std::sqrt(double(bin.pixels) * same->pixels);
+      // Each search covers all bins and has no branch, so that the CPU overlaps them.
+      const Bin& same = many[last_starting_by(bin.colour, u32(many.size()),
+                                              [&](u32 i) { return many[i].colour; })];
+      sum += std::sqrt(double(bin.pixels) * select(same.colour == bin.colour, same.pixels, 0));
     }
     return sum;
   }
