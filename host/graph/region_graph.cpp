@@ -56,7 +56,7 @@ void RegionGraph::enlist(u32 end, u32 region) {
 u32& RegionGraph::slot(u32 a, u32 b) {
   const u64 key = unordered_pair(a, b);
   u32* at = &buckets_[u64{hash(key + hash(key))} * buckets_.size() >> 32];
-  while (*at != kNone && unordered_pair(border(*at).a, border(*at).b) != key)
+  while (*at != kNone && (unordered_pair(border(*at).a, border(*at).b) != key || !is_open(*at)))
     at = &links_[*at].next_in_bucket;
   return *at;
 }
@@ -64,20 +64,21 @@ u32& RegionGraph::slot(u32 a, u32 b) {
 void RegionGraph::hand_over(u32 end, u32 region) {
   const u32 index = end / 2;
   Adjacency& moved = description_.borders[index];
-  u32& old_slot = slot(moved.a, moved.b);
-  old_slot = std::exchange(links_[index].next_in_bucket, kNone);
-  (end % 2 ? moved.b : moved.a) = i32(region);
-  if (moved.a == moved.b) {
+  i32& near = end % 2 ? moved.b : moved.a;
+  const u32 far = end % 2 ? moved.a : moved.b;
+  if (far == region) {
     moved.length = 0;
     return;
   }
-  u32& heir = slot(moved.a, moved.b);
+  u32 heir = slot(region, far);
   if (heir == kNone) {
-    heir = index;
+    u32& old_slot = slot(near, far);
+    old_slot = std::exchange(links_[index].next_in_bucket, kNone);
+    slot(region, far) = heir = index;
     enlist(end, region);
-  } else {
-    description_.join_borders(heir, index);
   }
+  near = i32(region);
+  if (heir != index) description_.join_borders(heir, index);
   found_.push_back(heir);
 }
 

@@ -60,7 +60,8 @@ class RegionGraph {
 
   Description description_;
   MergeTree tree_;
-  // Lists and buckets are chained through `links_`, so that no region or border allocates.
+  // Lists and buckets are chained through `links_`, so that no region or border allocates. A closed
+  // border stays in its bucket, which saves a search.
   std::vector<EndList> ends_;
   std::vector<u32> buckets_;
   std::vector<Links> links_;

@@ -25,9 +25,9 @@ struct Link {
   Link reversed() const { return {b, a, steps, border}; }
   u64 key() const { return unordered_pair(a, b); }
   // Ties go by a hash: in the order of labels, a flat area would merge one pair per round.
-  auto rank() const { return std::tuple(steps, hash(key() + hash(key())), key()); }
+  u64 rank() const { return u64{steps + 1} << 32 | hash(key() + hash(key())); }
   bool beats(const Link& other) const {
-    return steps != other.steps ? steps > other.steps : rank() > other.rank();
+    return std::pair(rank(), key()) > std::pair(other.rank(), other.key());
   }
 };
 
@@ -51,7 +51,9 @@ class Rounds {
 
   const std::vector<Link>& links() const { return links_; }
   u32 neighbours(u32 region) const { return ends_[region].neighbours; }
-  bool is_best_of(const Link& link, u32 region) const { return ends_[region].best == &link; }
+  bool is_best_of(const Link& link, u32 region) const {
+    return &links_[ends_[region].best] == &link;
+  }
   /// The last round that changed either of its regions.
   u32 changed_in(const Link& link) const {
     return greater(changed_in_[link.a], changed_in_[link.b]);
@@ -71,12 +73,13 @@ class Rounds {
 
  private:
   struct End {
-    const Link* best = nullptr;
+    u64 best_rank = 0;
+    u32 best = 0;  ///< A place in the links.
     u32 neighbours = 0;
   };
 
   void next_round() {
-    std::size_t kept = 0;
+    u32 kept = 0;
     for (Link link : links_) {
       if (changed_in(link) == round_) {
         if (!graph_.is_open(link.border)) continue;
@@ -89,10 +92,13 @@ class Rounds {
       links_[kept++] = link;
     }
     links_.resize(kept);
-    for (const Link& link : links_) {
+    for (u32 i = 0; i < kept; ++i) {
+      const Link link = links_[i];
+      const u64 rank = link.rank();
       for (End* const end : {&ends_[link.a], &ends_[link.b]}) {
-        ++end->neighbours;
-        if (!end->best || link.beats(*end->best)) end->best = &link;
+        const bool wins =
+            rank == end->best_rank ? link.beats(links_[end->best]) : rank > end->best_rank;
+        *end = {greater(rank, end->best_rank), select(wins, i, end->best), end->neighbours + 1};
       }
     }
     ++round_;
