@@ -25,7 +25,7 @@ struct Link {
   Link reversed() const { return {b, a, steps, border}; }
   u64 key() const { return unordered_pair(a, b); }
   // Ties go by a hash: in the order of labels, a flat area would merge one pair per round.
-  u64 rank() const { return u64{steps + 1} << 32 | hash(key() + hash(key())); }
+  u64 rank() const { return u64{steps} << 32 | hash(key() + hash(key())); }
   bool beats(const Link& other) const {
     return std::pair(rank(), key()) > std::pair(other.rank(), other.key());
   }
@@ -51,9 +51,8 @@ class Rounds {
 
   const std::vector<Link>& links() const { return links_; }
   u32 neighbours(u32 region) const { return ends_[region].neighbours; }
-  bool is_best_of(const Link& link, u32 region) const {
-    return &links_[ends_[region].best] == &link;
-  }
+  /// Its most similar neighbour.
+  u32 favourite(u32 region) const { return ends_[region].favourite; }
   /// The last round that changed either of its regions.
   u32 changed_in(const Link& link) const {
     return greater(changed_in_[link.a], changed_in_[link.b]);
@@ -74,8 +73,14 @@ class Rounds {
  private:
   struct End {
     u64 best_rank = 0;
-    u32 best = 0;  ///< A place in the links.
+    u32 favourite = 0;
     u32 neighbours = 0;
+
+    // In the order of `Link::beats`, but with no branch that is hard to predict.
+    void meet(u32 neighbour, u64 rank) {
+      const bool wins = rank == best_rank ? neighbour > favourite : rank > best_rank;
+      *this = {greater(rank, best_rank), select(wins, neighbour, favourite), neighbours + 1};
+    }
   };
 
   void next_round() {
@@ -85,21 +90,17 @@ class Rounds {
         if (!graph_.is_open(link.border)) continue;
         const auto [a, b, length] = graph_.border(link.border);
         std::tie(link.a, link.b) = std::minmax(names_[a], names_[b]);
-        link.steps =
-            u32(std::lround(lesser(similarity_(graph_.description(), a, b), 1.f) * kSteps));
+        const float alike = lesser(similarity_(graph_.description(), a, b), 1.f);
+        link.steps = u32(alike * kSteps + 0.5);  // NOLINT(bugprone-incorrect-roundings): exact.
       }
       ends_[link.a] = ends_[link.b] = {};
       links_[kept++] = link;
     }
     links_.resize(kept);
-    for (u32 i = 0; i < kept; ++i) {
-      const Link link = links_[i];
+    for (const Link& link : links_) {
       const u64 rank = link.rank();
-      for (End* const end : {&ends_[link.a], &ends_[link.b]}) {
-        const bool wins =
-            rank == end->best_rank ? link.beats(links_[end->best]) : rank > end->best_rank;
-        *end = {greater(rank, end->best_rank), select(wins, i, end->best), end->neighbours + 1};
-      }
+      ends_[link.a].meet(link.b, rank);
+      ends_[link.b].meet(link.a, rank);
     }
     ++round_;
   }
@@ -123,8 +124,8 @@ std::vector<Link> chosen_pairs(const Rounds& rounds, double least) {
   std::vector<Link> suitors;  // With the crowded region as a.
   for (const Link& link : rounds.links()) {
     if (link.steps < least * kSteps) continue;
-    const bool a_chooses = rounds.is_best_of(link, link.a);
-    const bool b_chooses = rounds.is_best_of(link, link.b);
+    const bool a_chooses = rounds.favourite(link.a) == link.b;
+    const bool b_chooses = rounds.favourite(link.b) == link.a;
     if (a_chooses && b_chooses)
       pairs.push_back(link);
     else if (b_chooses && rounds.neighbours(link.a) >= kCrowd)
@@ -146,16 +147,16 @@ std::vector<Link> chosen_pairs(const Rounds& rounds, double least) {
 
 // Until none is left, unmarked regions join their most similar neighbour if that is of this kind.
 bool absorb_into(Marker kind, Rounds& rounds, std::span<const Marker> markers) {
-  const auto wants = [&](const Link& link, u32 region, u32 neighbour) {
+  const auto wants = [&](u32 region, u32 neighbour) {
     return markers[region] == Marker::none && markers[neighbour] == kind &&
-           rounds.is_best_of(link, region);
+           rounds.favourite(region) == neighbour;
   };
   for (bool any = false;; any = true) {
     std::vector<Link> pairs;
     for (const Link& link : rounds.links()) {
-      if (wants(link, link.a, link.b))
+      if (wants(link.a, link.b))
         pairs.push_back(link.reversed());
-      else if (wants(link, link.b, link.a))
+      else if (wants(link.b, link.a))
         pairs.push_back(link);
     }
     if (pairs.empty()) return any;
