@@ -36,6 +36,10 @@ class Histograms {
   }
 
   bool empty() const { return totals_.empty(); }
+  void prefetch(u32 region) const {
+    for (std::size_t bin = 0; bin < bins_; bin += 16)
+      __builtin_prefetch(&roots_[region * bins_ + bin]);
+  }
 
   /// The Bhattacharyya coefficient: 1 for equal histograms, and 0 for disjoint ones.
   float overlap(u32 a, u32 b, u32 channel) const {
