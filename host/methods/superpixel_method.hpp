@@ -1,10 +1,12 @@
 #pragma once
 
-#include "cuda/methods/per_image.hpp"
 #include "cuda/methods/slic/superpixels.hpp"
 #include "cuda/regions/describer.hpp"
 #include "host/base/keyed_random.hpp"
 #include "host/graph/appearance.hpp"
+#include "host/methods/fields.hpp"
+#include "host/methods/per_image.hpp"
+#include "host/methods/registry.hpp"
 
 namespace felzen::features {
 
@@ -14,10 +16,12 @@ class SuperpixelMethod : public PerImageMethod {
  public:
   explicit SuperpixelMethod(MethodContext context) : executor_(context.executor) {}
 
- private:
-  virtual Partition partition(Description regions, const Options& options, KeyedRandom random) = 0;
-  void segment(const MethodImage& image, const Options& options, const LabelTarget& target) final;
+ protected:
+  using Partitioner = std::function<Partition(Description)>;
+  void segment_by(const Partitioner& partition, int superpixels, const MethodImage& image,
+                  const Options& options, const LabelTarget& target);
 
+ private:
   Executor& executor_;
   PixelReader reader_{executor_};
   slic::Superpixels superpixels_{executor_};
@@ -27,7 +31,15 @@ class SuperpixelMethod : public PerImageMethod {
   Buffer<i32> parts_{executor_.space()};
 };
 
-/// Appends `segments` and `seed`.
-std::vector<ParameterInfo> with_superpixel_parameters(std::vector<ParameterInfo> own);
+template <class Own>
+ParameterInfo superpixels_field() {
+  return field(&Own::segments, "segments", "About how many superpixels to start from", 1, 20000);
+}
+
+template <class Own>
+ParameterInfo seed_field() {
+  return field(&Own::seed, "seed", "Sets the random choices; one seed always gives the same labels",
+               0, kNone);
+}
 
 }  // namespace felzen::features
