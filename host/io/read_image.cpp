@@ -16,6 +16,13 @@ std::vector<std::filesystem::path> ReadOptions::companions() const {
   return files;
 }
 
+std::vector<std::filesystem::path> ReadOptions::files_read_with(
+    const std::filesystem::path& image) const {
+  std::vector<std::filesystem::path> files = companions();
+  files.push_back(image);
+  return files;
+}
+
 Image read_image(const std::filesystem::path& path, const ReadOptions& options) {
   Extent extent;
   const auto read = [&](const std::filesystem::path& name, Purpose purpose) {

@@ -20,6 +20,8 @@ struct ReadOptions {
 
   /// The files that are read with every image.
   std::vector<std::filesystem::path> companions() const;
+  /// Those, and the image itself.
+  std::vector<std::filesystem::path> files_read_with(const std::filesystem::path& image) const;
 };
 
 /// Reads a file or pipe, upright, in the format that its content shows. Throws `FileError`.

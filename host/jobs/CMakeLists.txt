@@ -5,5 +5,5 @@ find_package(TBB REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(felzen_jobs STATIC ${sources})
 target_link_libraries(felzen_jobs
-  PUBLIC felzen felzen_io nlohmann_json::nlohmann_json
-  PRIVATE fmt::fmt TBB::tbb)
+  PUBLIC felzen felzen_io nlohmann_json::nlohmann_json TBB::tbb
+  PRIVATE fmt::fmt)

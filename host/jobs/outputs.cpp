@@ -2,7 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include <felzen/memory.hpp>
+
+#include "host/io/file_error.hpp"
 #include "host/io/write_labels.hpp"
 #include "host/io/write_picture.hpp"
 #include "host/jobs/tables.hpp"
@@ -32,6 +36,16 @@ void Outputs::check_formats() const {
   if (!preview.empty()) io::check_picture_format(preview);
   if (!stats.empty()) check_table_format(stats);
   if (!adjacency.empty()) check_table_format(adjacency);
+}
+
+void check_replacements(std::span<const fs::path> outputs, std::span<const fs::path> inputs) {
+  for (auto output = outputs.begin(); output != outputs.end(); ++output) {
+    const auto is_output = [&](const fs::path& other) { return same_file(*output, other); };
+    if (std::ranges::any_of(inputs, is_output))
+      throw io::FileError(*output, "an output must not replace an input");
+    if (std::any_of(outputs.begin(), output, is_output))
+      throw io::FileError(*output, "two outputs have this name");
+  }
 }
 
 void OutputWriter::stage(const Outputs& outputs, const io::Image& image,

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <filesystem>
+#include <span>
 #include <vector>
 
 #include <felzen/regions.hpp>
@@ -26,6 +27,10 @@ struct Outputs {
   /// Throws `FileError` for an extension that names no format.
   void check_formats() const;
 };
+
+/// Throws `FileError` if an output would replace an input, or another output.
+void check_replacements(std::span<const std::filesystem::path> outputs,
+                        std::span<const std::filesystem::path> inputs);
 
 /// Complete, but not yet under their names.
 using StagedFiles = std::deque<io::AtomicFile>;

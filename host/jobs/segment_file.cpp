@@ -25,16 +25,12 @@ void check_outputs(const SegmentJob& job) {
   std::vector<fs::path> outputs;
   for (std::size_t scale = 0; scale < job.settings.scales.size(); ++scale) {
     for (const fs::path& output : job.outputs.for_scale(job.settings, scale).files()) {
-      const auto is_output = [&](const fs::path& other) { return same_file(output, other); };
-      if (is_output(job.input) || std::ranges::any_of(job.settings.reading.companions(), is_output))
-        throw io::FileError(output, "an output must not replace an input");
-      if (std::ranges::any_of(outputs, is_output))
-        throw io::FileError(output, "two outputs have this name");
       if (!fs::is_directory(fs::absolute(output).parent_path()))
         throw io::FileError(output, "its folder does not exist");
       outputs.push_back(output);
     }
   }
+  check_replacements(outputs, job.settings.reading.files_read_with(job.input));
 }
 
 /// An image's labels at every scale.

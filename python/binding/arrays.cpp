@@ -34,14 +34,8 @@ SampleType sample_type(const InputArray& array) {
   throw InvalidInput("felzen cannot read samples of this type");
 }
 
-ValueRange value_range(const InputArray& array, const Range& range) {
-  if (!range) return array.dtype() == nb::dtype<bool>() ? ValueRange::between(0, 1) : ValueRange{};
-  if (const auto* ends = std::get_if<0>(&*range))
-    return ValueRange::between(ends->first, ends->second);
-  if (const std::optional<ValueRange> parsed = ValueRange::parse(std::get<1>(*range)))
-    return *parsed;
-  throw InvalidInput(
-      "range must be (low, high), ascending percentiles such as ('1%', '99%'), 'auto' or None");
+ValueRange default_range(const InputArray& array) {
+  return array.dtype() == nb::dtype<bool>() ? ValueRange::between(0, 1) : ValueRange{};
 }
 
 int find_channel_axis(const InputArray& array, const ChannelAxis& given) {
@@ -71,6 +65,15 @@ int find_channel_axis(const InputArray& array, const ChannelAxis& given) {
 
 }  // namespace
 
+ValueRange value_range(const Range::value_type& range) {
+  if (const auto* ends = std::get_if<0>(&range))
+    return ValueRange::between(ends->first, ends->second);
+  if (const std::optional<ValueRange> parsed = ValueRange::parse(std::get<1>(range)))
+    return *parsed;
+  throw InvalidInput(
+      "range must be (low, high), ascending percentiles such as ('1%', '99%'), 'auto' or None");
+}
+
 Images::Images(InputArray samples, const std::optional<InputArray>& mask,
                const std::optional<InputArray>& markers, const Layout& layout) {
   const int channel_axis = find_channel_axis(samples, layout.channel_axis);
@@ -93,7 +96,7 @@ Images::Images(InputArray samples, const std::optional<InputArray>& mask,
                                     grey ? std::ptrdiff_t(samples.itemsize())
                                          : byte_stride(samples, channel_axis)},
                  .alpha = layout.alpha,
-                 .range = value_range(samples, layout.range)};
+                 .range = layout.range ? value_range(*layout.range) : default_range(samples)};
   validate(view);
   const std::size_t count = row_axis ? shape_[0] : 1;
   if (count > std::size_t(kMaxPixels / view.pixels()))

@@ -28,6 +28,8 @@ using ChannelAxis = std::optional<std::variant<int, std::string>>;
 /// Two numbers, what `ValueRange::parse` reads, or None.
 using Range = std::optional<std::variant<std::pair<double, double>, std::string>>;
 
+ValueRange value_range(const Range::value_type& range);
+
 /// How the caller wants an array's samples read.
 struct Layout {
   ChannelAxis channel_axis;

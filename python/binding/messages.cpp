@@ -6,6 +6,13 @@
 namespace felzen::python {
 
 std::string with_keywords(std::string message) {
+  using Words = std::pair<std::string_view, std::string_view>;
+  for (const auto& [flag, keyword] :
+       {Words{"--overwrite", "overwrite=True"}, Words{"--page N", "page=N"},
+        Words{"--page", "page"}, Words{"--channel-axis takes", "channel_axis takes"},
+        Words{"--channel-axis ", "channel_axis="}})
+    for (std::size_t at = 0; (at = message.find(flag, at)) != std::string::npos;)
+      message.replace(at, flag.size(), keyword);
   constexpr std::string_view kFlag = "--range ";
   for (std::size_t at = 0; (at = message.find(kFlag, at)) != std::string::npos; ++at) {
     const std::size_t begin = at + kFlag.size();

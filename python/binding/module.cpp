@@ -8,6 +8,7 @@
 
 #include <exception>
 
+#include "python/binding/files.hpp"
 #include "python/binding/messages.hpp"
 #include "python/binding/options.hpp"
 #include "python/binding/video.hpp"
@@ -159,6 +160,9 @@ void bind(nb::module_& module) {
   bind_options(module);
   bind_images(module);
   bind_video(module);
+#ifdef FELZEN_FILES
+  bind_files(module);
+#endif
 }
 
 }  // namespace

@@ -10,8 +10,10 @@ array([[0, 0, 0, 1, 1, 1],
 
 from felzen import _core
 from felzen._catalogue import Gpu, Method, Parameter, gpus, methods, preset, presets
-from felzen._errors import DeviceError, Error, InvalidInput, OutOfMemory, RangeWarning
+from felzen._errors import DeviceError, Error, FileError, InvalidInput, OutOfMemory, RangeWarning
+from felzen._files import read_image, write_labels
 from felzen._graph import segment_graph
+from felzen._image import Image
 from felzen._inputs import Array
 from felzen._methods import ants, ers, fcm, fh, fh_channels, fh_knn, ncut, nlfcm, slic
 from felzen._placement import release_memory
@@ -28,8 +30,10 @@ __all__ = [
     "Array",
     "DeviceError",
     "Error",
+    "FileError",
     "Frame",
     "Gpu",
+    "Image",
     "InvalidInput",
     "Method",
     "OutOfMemory",
@@ -52,10 +56,12 @@ __all__ = [
     "nlfcm",
     "preset",
     "presets",
+    "read_image",
     "release_memory",
     "render",
     "segment",
     "segment_graph",
     "slic",
     "statistics",
+    "write_labels",
 ]

@@ -1,4 +1,6 @@
 from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
 from typing import Any, final
 
 from numpy.typing import NDArray
@@ -90,6 +92,41 @@ class Video:
     def collect(self) -> Frame: ...
     def copy_out(self, frame: Frame, labels: object, picture: object, stream: int, /) -> None: ...
 
+# Only builds with the command have Settings, Batch, read_image and write_labels.
+@final
+class Settings:
+    def __init__(
+        self,
+        options: Options,
+        range: tuple[float, float] | str | None,
+        page: int | None,
+        channel_axis: int | None,
+        /,
+    ) -> None: ...
+
+@final
+class Batch:
+    def __init__(
+        self,
+        settings: Settings,
+        folder: Path,
+        listed: Sequence[Path],
+        output: Path,
+        suffix: str,
+        resume: bool,
+        overwrite: bool,
+        /,
+    ) -> None: ...
+    def files(self) -> list[tuple[Path, Path, Path, str]]: ...
+    def parameters(self) -> str: ...
+    def stamp(self, path: Path, /) -> int: ...
+    def start(self, manifest: str, device: str, threads: int, /) -> None: ...
+    def run(self, files: Sequence[object], /) -> list[tuple[str, Path, str]]: ...
+
+def read_image(
+    path: str | PathLike[str], page: int | None, channel_axis: int | None, /
+) -> tuple[Any, ...]: ...
+def write_labels(path: str | PathLike[str], labels: object, georeferencing: object, /) -> None: ...
 def methods() -> list[tuple[str, str, list[tuple[Any, ...]], str, list[float]]]: ...
 def takes(method: str, name: str, /) -> bool: ...
 def presets() -> dict[str, str]: ...

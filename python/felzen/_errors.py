@@ -9,6 +9,10 @@ class InvalidInput(Error, ValueError):
     """An option, array or sample value that felzen cannot work with."""
 
 
+class FileError(Error, OSError):
+    """A file that cannot be read or written. The message names it."""
+
+
 class DeviceError(Error, RuntimeError):
     """A missing GPU, or a failed CUDA call."""
 

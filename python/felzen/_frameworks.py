@@ -8,6 +8,7 @@ import numpy as np
 
 from felzen import _core
 from felzen._errors import InvalidInput
+from felzen._image import Image
 
 OutputType = Literal["int32", "uint8"]
 
@@ -113,7 +114,7 @@ NUMPY = Framework()
 
 def framework_of(array: Any) -> Framework:
     """Imports nothing: whoever holds a tensor has imported its library."""
-    if isinstance(array, np.ndarray):
+    if isinstance(array, np.ndarray | Image):
         return NUMPY
     torch = sys.modules.get("torch")
     if torch and isinstance(array, torch.Tensor):

@@ -9,6 +9,7 @@ import numpy as np
 from felzen import _core
 from felzen._errors import InvalidInput
 from felzen._frameworks import Framework, companion
+from felzen._image import Image
 
 
 class Array(Protocol):
@@ -62,21 +63,36 @@ def _conversion(dtype: object) -> str | None:
     raise InvalidInput(f"samples must be real numbers, not {name}")
 
 
-def _one_text(ends: Any) -> Any:
+def range_for_binding(ends: Any) -> Any:
     """A pair of percentiles as the binding reads it. Any other range stays as it is."""
     if isinstance(ends, tuple | list) and all(isinstance(end, str) for end in ends):
         return ":".join(ends)
     return ends
 
 
+def _with_what_the_file_says(image: Image, mask: Any, layout: Layout) -> tuple[Array, Any, Layout]:
+    if layout[:3] != ("auto", False, False):
+        raise InvalidInput("channel_axis, alpha and bgr are for arrays: an Image knows its own")
+    if mask is None:
+        mask = image.mask
+    elif image.mask is not None:
+        if (mask := np.asarray(mask)).shape != image.mask.shape:
+            raise InvalidInput(f"the mask must have the shape {image.mask.shape}, not {mask.shape}")
+        mask = np.where(image.mask, mask, False)
+    ends = image.range if layout[3] is None else layout[3]
+    return image.samples, mask, (-1 if image.samples.ndim == 3 else "auto", False, False, ends)
+
+
 def read_images(
     framework: Framework,
-    image: Array,
+    image: Array | Image,
     mask: Any,
     layout: Layout,
     markers: Any = None,
 ) -> _core.Images:
     """An image or a stack, with the arrays that go with it pixel by pixel."""
+    if isinstance(image, Image):
+        image, mask, layout = _with_what_the_file_says(image, mask, layout)
     if dtype := _conversion(image.dtype):
         image = framework.convert(image, dtype)
     if mask is not None:
@@ -92,7 +108,9 @@ def read_images(
     samples = framework.lend(image)
     channel_axis, alpha, bgr, ends = layout
     try:
-        return _core.Images(samples, mask, markers, channel_axis, alpha, bgr, _one_text(ends))
+        return _core.Images(
+            samples, mask, markers, channel_axis, alpha, bgr, range_for_binding(ends)
+        )
     except TypeError as error:
         raise TypeError(
             "channel_axis must be an integer, 'auto' or None; alpha and bgr True or False; "

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from felzen._frameworks import framework_of
+from felzen._image import Image
 from felzen._inputs import Array, ChannelAxis, Range, Style, read_images, read_labels
 from felzen._placement import SHARED
 from felzen._signatures import paints
@@ -35,7 +36,7 @@ class Adjacency(NamedTuple):
 
 
 def statistics(
-    image: Array,
+    image: Array | Image,
     labels: Array,
     *,
     mask: Array | None = None,

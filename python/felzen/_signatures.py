@@ -6,6 +6,7 @@ from typing import Any, Concatenate, ParamSpec, Protocol, TypeAlias, TypeVar, ca
 import numpy as np
 from numpy.typing import NDArray
 
+from felzen._image import Image
 from felzen._inputs import Array
 
 P = ParamSpec("P")
@@ -17,12 +18,12 @@ Picture: TypeAlias = NDArray[np.uint8]
 
 class Labeller(Protocol[P]):
     @overload
-    def __call__(self, image: NDArray[Any], *a: P.args, **k: P.kwargs) -> Labels: ...
+    def __call__(self, image: NDArray[Any] | Image, *a: P.args, **k: P.kwargs) -> Labels: ...
     @overload
     def __call__(self, image: A, *a: P.args, **k: P.kwargs) -> A: ...
     @overload
     def __call__(
-        self, image: Sequence[NDArray[Any]], *a: P.args, **k: P.kwargs
+        self, image: Sequence[NDArray[Any] | Image], *a: P.args, **k: P.kwargs
     ) -> list[Labels]: ...
     @overload
     def __call__(self, image: Sequence[A], *a: P.args, **k: P.kwargs) -> list[A]: ...
@@ -37,7 +38,7 @@ class GraphLabeller(Protocol[P]):
 
 class Painter(Protocol[P]):
     @overload
-    def __call__(self, image: NDArray[Any], *a: P.args, **k: P.kwargs) -> Picture: ...
+    def __call__(self, image: NDArray[Any] | Image, *a: P.args, **k: P.kwargs) -> Picture: ...
     @overload
     def __call__(self, image: A, *a: P.args, **k: P.kwargs) -> A: ...
 

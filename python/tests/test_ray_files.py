@@ -9,13 +9,13 @@ import felzen
 pytest.importorskip("ray")
 import imagecodecs
 import tifffile
+from felzen.ray._listing import list_images
+from felzen.ray._reading import read_picture
+from felzen.ray._writing import write_labels
 from PIL import Image, ImageOps
 
 from felzen.ray import segment_files
 from felzen.ray._driver import _plan
-from felzen.ray._listing import list_images
-from felzen.ray._reading import read_picture
-from felzen.ray._writing import write_labels
 
 
 @pytest.mark.parametrize("orientation", range(1, 9))

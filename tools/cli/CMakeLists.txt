@@ -21,4 +21,4 @@ set_target_properties(felzen_cli PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
   BUILD_RPATH $ORIGIN
   INSTALL_RPATH $ORIGIN/${to_modules})
-install(TARGETS felzen_cli)
+install(TARGETS felzen_cli DESTINATION ${FELZEN_COMMAND_DIR})

@@ -1,4 +1,10 @@
 add_custom_target(felzen_modules)
+set(FELZEN_COMMAND_DIR ${CMAKE_INSTALL_BINDIR})
+set(FELZEN_MODULE_DIR ${CMAKE_INSTALL_LIBDIR}/felzen)
+if(SKBUILD)
+  set(FELZEN_COMMAND_DIR felzen)
+  set(FELZEN_MODULE_DIR felzen)
+endif()
 
 # A library that the command loads only when it needs it, because loading it is slow.
 function(felzen_add_module target)
@@ -15,5 +21,5 @@ function(felzen_add_module target)
   endforeach()
   set_target_properties(${target} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   add_dependencies(felzen_modules ${target})
-  install(TARGETS ${target} DESTINATION ${CMAKE_INSTALL_LIBDIR}/felzen)
+  install(TARGETS ${target} DESTINATION ${FELZEN_MODULE_DIR})
 endfunction()

@@ -4,18 +4,29 @@
 #include <functional>
 #include <string>
 
-#include "host/jobs/batch/inputs.hpp"
 #include "host/jobs/outputs.hpp"
 
 namespace felzen::jobs {
 
+struct Shard {
+  int index = 0;
+  int count = 1;
+
+  /// Reads "I/N", with I from 0.
+  static Shard parse(const std::string& text);
+  /// By the name alone, so that shards agree whatever order they list a folder in.
+  bool owns(const std::filesystem::path& relative) const;
+};
+
 struct BatchJob {
-  std::filesystem::path input;  ///< A folder, or a list of files.
+  std::filesystem::path input;                  ///< A folder, or a list of files.
+  std::vector<std::filesystem::path> listed{};  ///< The files themselves, if `input` is empty.
   std::filesystem::path output;
   Settings settings;
   /// What each output adds to its input's name, such as ".png". Empty for those not wanted.
   Outputs suffixes;
   Shard shard;
+  bool resume = true;      ///< Skip the files that a manifest shows to be done.
   bool overwrite = false;  ///< Also replace files that did not come from the same input.
   /// A device left `automatic` means every GPU.
   std::function<Placement(double pixels)> placement_for;

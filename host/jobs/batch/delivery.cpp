@@ -1,7 +1,5 @@
 #include "host/jobs/batch/delivery.hpp"
 
-#include <algorithm>
-
 #include "host/io/decode.hpp"
 
 namespace felzen::jobs {
@@ -64,17 +62,13 @@ void Delivery::locate(FileRecord& record) const {
 }
 
 void Delivery::check(const FileRecord& record) const {
-  const std::vector<fs::path> companions = job_.settings.reading.companions();
+  std::vector<fs::path> inputs = job_.settings.reading.files_read_with(record.input.path);
   for (std::size_t i = 0; i < record.outputs.size(); ++i) {
     const fs::path output = job_.output / record.outputs[i];
     const bool exists = !record.output_states[i].empty();
-    std::error_code ignored;
-    const auto is_output = [&](const fs::path& input) {
-      return exists && fs::equivalent(output, input, ignored);
-    };
-    if (inputs_.may_hold(output) || is_output(record.input.path) ||
-        std::ranges::any_of(companions, is_output))
-      throw io::FileError(output, "an output must not replace an input");
+    const bool may_be_input = inputs_.may_hold(output);
+    if (may_be_input) inputs.push_back(output);
+    if (exists || may_be_input) check_replacements({&output, 1}, inputs);
     if (!exists || job_.overwrite) continue;
     const Owner owner = manifest_.owner_of(record, i);
     if (owner.kind == Owner::Kind::other_input) throw refusal(output, owner);

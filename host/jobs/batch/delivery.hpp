@@ -1,7 +1,7 @@
 // Puts an input's outputs in place, and replaces no file that is not its own.
 #pragma once
 
-#include "host/jobs/batch/batch.hpp"
+#include "host/jobs/batch/inputs.hpp"
 #include "host/jobs/batch/manifest.hpp"
 
 namespace felzen::jobs {

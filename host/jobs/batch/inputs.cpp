@@ -26,17 +26,21 @@ bool Shard::owns(const fs::path& relative) const {
   return u64{hash(fingerprint(relative.native()))} * count >> 32 == u64(index);
 }
 
-Inputs::Inputs(const fs::path& folder_or_list, fs::path output_folder, Shard shard)
-    : root_(folder_or_list),
-      output_folder_(std::move(output_folder)),
-      shard_(shard),
-      is_folder_(fs::is_directory(folder_or_list)),
+Inputs::Inputs(const BatchJob& job)
+    : root_(job.input),
+      output_folder_(job.output),
+      shard_(job.shard),
+      is_folder_(fs::is_directory(root_)),
       history_(output_folder_),
       earlier_outputs_(is_folder_ ? root_ : fs::path()) {
+  if (is_folder_ && same_file(root_, output_folder_))
+    throw io::FileError(
+        output_folder_,
+        "the output folder must not be the input folder, or labels would become inputs");
   if (is_folder_)
     root_in_output_ = fs::relative(root_, fs::absolute(output_folder_));
   else
-    listed_ = ListedFiles(folder_or_list, history_);
+    listed_ = ListedFiles(root_.empty() ? job.listed : read_list(root_), history_);
   restart();
 }
 
@@ -94,10 +98,8 @@ std::optional<InputFile> Inputs::next_of_any_shard() {
 }
 
 std::optional<InputFile> Inputs::next() {
-  while (std::optional<InputFile> input = next_of_any_shard()) {
-    found_any_ = true;
+  while (std::optional<InputFile> input = next_of_any_shard())
     if (shard_.owns(input->relative)) return input;
-  }
   return {};
 }
 
@@ -105,9 +107,14 @@ std::optional<InputFile> Inputs::next() {
 Census Inputs::count() {
   constexpr long kMostMeasured = 2000;
   Census census;
-  while (const std::optional<InputFile> input = next()) {
-    if (++census.files <= kMostMeasured) census.bytes += double(input->bytes());
-  }
+  std::optional<InputFile> input = next_of_any_shard();
+  if (!input)
+    throw io::FileError(
+        root_.empty() ? "the list" : root_,
+        left_out_ > 0 ? "holds no images, only label files of earlier runs" : "holds no images");
+  for (; input; input = next_of_any_shard())
+    if (shard_.owns(input->relative) && ++census.files <= kMostMeasured)
+      census.bytes += double(input->bytes());
   census.bytes *= std::max(1.0, double(census.files) / kMostMeasured);
   census.earlier_outputs = left_out_;
   restart();

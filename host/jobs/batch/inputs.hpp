@@ -6,20 +6,11 @@
 #include <string>
 #include <vector>
 
+#include "host/jobs/batch/batch.hpp"
 #include "host/jobs/batch/earlier_outputs.hpp"
 #include "host/jobs/batch/listed_files.hpp"
 
 namespace felzen::jobs {
-
-struct Shard {
-  int index = 0;
-  int count = 1;
-
-  /// Reads "I/N", with I from 0.
-  static Shard parse(const std::string& text);
-  /// By the name alone, so that shards agree whatever order they list a folder in.
-  bool owns(const std::filesystem::path& relative) const;
-};
 
 struct Census {
   long files = 0;
@@ -30,17 +21,15 @@ struct Census {
 /// Folders are walked as the files are needed, so memory does not grow with their number.
 class Inputs {
  public:
-  /// The walk leaves out `output_folder`, other runs' label files, and names that start with a dot.
-  Inputs(const std::filesystem::path& folder_or_list, std::filesystem::path output_folder,
-         Shard shard);
+  /// The walk leaves out the output folder, other runs' label files, and names that start with a
+  /// dot.
+  explicit Inputs(const BatchJob& job);
 
   std::optional<InputFile> next();
-  /// Walks all files, and starts again.
+  /// Walks all files, and starts again. Throws `FileError` if no shard has any.
   Census count();
   /// Whether this name in the output folder is, or could be, that of an input.
   bool may_hold(const std::filesystem::path& output) const;
-  /// Whether any shard has had a file so far.
-  bool found_any() const { return found_any_; }
   /// Of the output folder.
   const History& history() const { return history_; }
 
@@ -60,7 +49,6 @@ class Inputs {
   std::filesystem::path root_in_output_;  ///< Starts with ".." unless the output holds the input.
   Shard shard_;
   bool is_folder_;
-  bool found_any_ = false;
   std::vector<Level> levels_;
   History history_;
   EarlierOutputs earlier_outputs_;

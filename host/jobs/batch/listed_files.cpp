@@ -30,25 +30,6 @@ fs::path as_meant(const fs::path& base, const std::string& name) {
   return bare == base / name || fs::exists(base / name, ignored) ? base / name : bare;
 }
 
-// Relative names count from the working folder or, if only that fits, from the list's own.
-std::vector<std::string> read_paths(const fs::path& list) {
-  const std::vector<fs::path> names = io::read_file_list(list);
-  const auto any_exists_in = [&](const fs::path& folder) {
-    std::error_code ignored;
-    return std::ranges::any_of(names, [&](const fs::path& name) {
-      return as_meant({}, name).is_relative() && fs::exists(as_meant(folder, name), ignored);
-    });
-  };
-  const fs::path beside = list.parent_path();
-  const fs::path base = !any_exists_in({}) && any_exists_in(beside) ? beside : fs::path();
-  std::vector<std::string> paths;
-  paths.reserve(names.size());
-  for (const fs::path& name : names) paths.push_back(resolved(as_meant(base, name)));
-  std::ranges::sort(paths);
-  paths.erase(std::ranges::unique(paths).begin(), paths.end());
-  return paths;
-}
-
 // The deepest first.
 std::vector<fs::path> folders_above(fs::path path) {
   std::vector<fs::path> folders;
@@ -58,8 +39,25 @@ std::vector<fs::path> folders_above(fs::path path) {
 
 }  // namespace
 
-ListedFiles::ListedFiles(const fs::path& list, const History& history)
-    : paths_(read_paths(list)), known_roots_(history.list_roots()) {
+std::vector<fs::path> read_list(const fs::path& list) {
+  std::vector<fs::path> names = io::read_file_list(list);
+  const auto any_exists_in = [&](const fs::path& folder) {
+    std::error_code ignored;
+    return std::ranges::any_of(names, [&](const fs::path& name) {
+      return as_meant({}, name).is_relative() && fs::exists(as_meant(folder, name), ignored);
+    });
+  };
+  const fs::path beside = list.parent_path();
+  const fs::path base = !any_exists_in({}) && any_exists_in(beside) ? beside : fs::path();
+  for (fs::path& name : names) name = as_meant(base, name);
+  return names;
+}
+
+ListedFiles::ListedFiles(const std::vector<fs::path>& files, const History& history)
+    : known_roots_(history.list_roots()) {
+  std::ranges::transform(files, std::back_inserter(paths_), resolved);
+  std::ranges::sort(paths_);
+  paths_.erase(std::ranges::unique(paths_).begin(), paths_.end());
   EarlierOutputs earlier;
   left_out_ =
       long(std::erase_if(paths_, [&](const std::string& path) { return earlier.include(path); }));

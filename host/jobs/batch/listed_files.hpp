@@ -10,13 +10,16 @@
 
 namespace felzen::jobs {
 
+/// Relative names count from the working folder or, if only that fits, from the list's own.
+std::vector<std::filesystem::path> read_list(const std::filesystem::path& list);
+
 /// The files that a list names, and their places in the output folder. A file's place counts from
 /// the same folder in every run, however the list changes.
 class ListedFiles {
  public:
   ListedFiles() = default;
   /// `history` is the output folder's.
-  ListedFiles(const std::filesystem::path& list, const History& history);
+  ListedFiles(const std::vector<std::filesystem::path>& files, const History& history);
 
   std::size_t size() const { return paths_.size(); }
   InputFile operator[](std::size_t index) const;

@@ -1,7 +1,5 @@
 #include "host/jobs/batch/manifest.hpp"
 
-#include <fmt/format.h>
-
 #include "host/jobs/batch/revision.hpp"
 
 namespace felzen::jobs {
@@ -21,14 +19,11 @@ void cut_torn_line(const fs::path& path) {
 
 }  // namespace
 
-Manifest::Manifest(const fs::path& folder, const History& history, Shard shard,
-                   const Settings& settings)
-    : history_(history),
-      // A file per shard: appends from several hosts can overwrite each other on NFS.
-      path_(folder / (shard.count == 1
-                          ? "manifest.jsonl"
-                          : fmt::format("manifest.{}-of-{}.jsonl", shard.index, shard.count))),
-      recipe_(settings) {
+Manifest::Manifest(fs::path path, const History& history, const Settings& settings)
+    : history_(history), path_(std::move(path)), recipe_(settings) {
+  std::error_code error;
+  if (fs::create_directories(path_.parent_path(), error); error)
+    throw ManifestError(path_.parent_path(), error.message());
   if (!history.newer_manifest().empty())
     throw ManifestError(history.newer_manifest(),
                         "was written by a newer felzen; upgrade, or use another folder");

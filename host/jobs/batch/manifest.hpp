@@ -8,7 +8,6 @@
 
 #include "host/io/file_error.hpp"
 #include "host/jobs/batch/history.hpp"
-#include "host/jobs/batch/inputs.hpp"
 
 namespace felzen::jobs {
 
@@ -29,9 +28,9 @@ struct Owner {
 /// Any thread may call it.
 class Manifest {
  public:
-  /// Opens this shard's manifest for appending. `history` is that of `folder`.
-  Manifest(const std::filesystem::path& folder, const History& history, Shard shard,
-           const Settings& settings);
+  /// Opens it for appending. `history` is that of its folder. Each process needs a manifest of its
+  /// own, since appends from several hosts can overwrite each other on NFS.
+  Manifest(std::filesystem::path path, const History& history, const Settings& settings);
 
   /// The entry of a run with these settings that made these very outputs from this very input.
   std::optional<Entry> vouching_for(const FileRecord& record) const;

@@ -1,10 +1,10 @@
 #include "host/jobs/batch/pass.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "host/jobs/batch/revision.hpp"
 #include "host/jobs/memory.hpp"
-#include "host/jobs/pipeline/interrupt.hpp"
 #include "host/jobs/pipeline/pipeline.hpp"
 
 namespace felzen::jobs {
@@ -13,11 +13,9 @@ Pass::Pass(Context context, const Placement& wanted, int files_at_once)
     : context_(context),
       settings_(context.job.settings),
       files_at_once_(files_at_once),
-      workers_(settings_, wanted, files_at_once),
-      interrupted_(interrupt_flag()) {}
+      workers_(settings_, wanted, files_at_once) {}
 
-std::vector<Postponed> Pass::run(const std::function<std::optional<InputFile>()>& next,
-                                 long files) {
+std::vector<Postponed> Pass::run(const NextFile& next, long files) {
   // Files travel in groups. A GPU wants megapixels per launch; on the CPU, groups only spare the
   // pipeline's overhead.
   using Group = std::vector<InputFile>;
@@ -26,7 +24,7 @@ std::vector<Postponed> Pass::run(const std::function<std::optional<InputFile>()>
   const auto next_group = [&] {
     auto group = std::make_shared<Group>();
     for (std::uintmax_t bytes = 0; bytes < most_bytes && group->size() < most_files;) {
-      std::optional<InputFile> input = interrupted_ ? std::nullopt : next();
+      std::optional<InputFile> input = context_.stop ? std::nullopt : next();
       if (!input) break;
       bytes += input->bytes();
       group->push_back(std::move(*input));
@@ -39,8 +37,8 @@ std::vector<Postponed> Pass::run(const std::function<std::optional<InputFile>()>
   Pipeline<Group>(next_group)
       .in_parallel([&](const Group& group) { process(group); })
       .run(files_at_once_, 2 * files_at_once_, std::chrono::milliseconds(100),
-           [&] { context_.progress.show(); });
-  return std::move(postponed_);
+           [&] { context_.listener.show(); });
+  return std::exchange(postponed_, {});
 }
 
 void Pass::process(std::span<const InputFile> group) {
@@ -48,7 +46,7 @@ void Pass::process(std::span<const InputFile> group) {
   std::vector<Task> launch;
   std::int64_t pixels = 0;
   for (const InputFile& input : group) {
-    if (interrupted_) break;
+    if (context_.stop) break;
     Task task{FileRecord(input)};
     attempt(task, [&] {
       if (!prepare(task)) return;
@@ -68,17 +66,18 @@ bool Pass::prepare(Task& task) {
   FileRecord& record = task.record;
   context_.delivery.locate(record);
   if (!record.input.error.empty()) throw io::FileError(record.input.path, record.input.error);
-  const std::optional<Entry> earlier = context_.manifest.vouching_for(record);
+  const std::optional<Entry> earlier =
+      context_.job.resume ? context_.manifest.vouching_for(record) : std::nullopt;
   if (!earlier || earlier->revision < kLabelRevision) {
     context_.delivery.check(record);
     const Stopwatch watch;
     task.image = settings_.read(record.input.path);
-    context_.progress.timed("decode", watch.ms());
+    context_.listener.timed("decode", watch.ms());
     task.made_before = earlier.has_value();
     if (!earlier || may_differ_since(earlier->revision, settings_, task.image.view)) return true;
   }
   context_.manifest.confirm(*earlier, record);
-  context_.progress.skipped();
+  context_.listener.skipped();
   return false;
 }
 
@@ -112,7 +111,7 @@ void Pass::run_launch(std::span<Task> launch) {
   const double ms_each = watch.ms() / double(launch.size());
   for (std::size_t i = 0; i < launch.size(); ++i) {
     attempt(launch[i], [&] {
-      context_.progress.timed("segment", ms_each);
+      context_.listener.timed("segment", ms_each);
       launch[i].record.results.assign(&results[i * scales], &results[i * scales] + scales);
       write(launch[i], &labels[i * scales]);
     });
@@ -127,11 +126,11 @@ void Pass::write(Task& task, const LabelView* labels) {
   const auto writer = writers_.borrow(Placement{Device::cpu(), 1});
   const bool changed =
       context_.delivery.deliver(task.record, task.image, labels, *writer, task.made_before);
-  context_.progress.timed("write", watch.ms());
+  context_.listener.timed("write", watch.ms());
   if (changed || !task.made_before)
-    context_.progress.segmented(task.record);
+    context_.listener.segmented(task.record);
   else
-    context_.progress.skipped();
+    context_.listener.skipped();
 }
 
 // A device or a manifest that fails would fail every later file, so only those end the run.
@@ -159,7 +158,7 @@ void Pass::attempt(Task& task, const std::function<void()>& step) {
 void Pass::fail(FileRecord& record, const io::FileError& error) {
   record.error = error.what();
   context_.manifest.add(record);
-  context_.progress.failed(record);
+  context_.listener.failed(record);
 }
 
 void Pass::postpone(Task& task, io::Extent extent, std::string gpu_error) {

@@ -20,7 +20,10 @@ struct Postponed {
   std::string gpu_error;  ///< Set if it was a GPU's memory.
 };
 
-/// One run of the pipeline, with a fixed number of files at once. Its workspaces end with it.
+/// Gives one file after another, and nothing at the end.
+using NextFile = std::function<std::optional<InputFile>()>;
+
+/// The pipeline, with a fixed number of files at once. Its workspaces end with it.
 class Pass {
  public:
   /// What all passes of a batch share.
@@ -28,13 +31,14 @@ class Pass {
     const BatchJob& job;
     Manifest& manifest;
     Delivery& delivery;
-    Progress& progress;
+    Listener& listener;
+    const std::atomic<bool>& stop;
   };
 
   Pass(Context context, const Placement& wanted, int files_at_once);
 
   /// `files` is about how many `next` will give.
-  std::vector<Postponed> run(const std::function<std::optional<InputFile>()>& next, long files);
+  std::vector<Postponed> run(const NextFile& next, long files);
   const Workers& workers() const { return workers_; }
 
  private:
@@ -59,7 +63,6 @@ class Pass {
   Workers workers_;
   Recycler<Buffer<std::int32_t>> label_buffers_;
   Recycler<OutputWriter> writers_;
-  const std::atomic<bool>& interrupted_;
   std::mutex mutex_;
   std::vector<Postponed> postponed_;
 };

@@ -4,23 +4,35 @@
 #include <string>
 
 #include "host/base/stopwatch.hpp"
-#include "host/jobs/batch/batch.hpp"
+#include "host/jobs/batch/inputs.hpp"
 #include "host/jobs/pipeline/latencies.hpp"
 #include "host/jobs/pipeline/status_line.hpp"
 
 namespace felzen::jobs {
 
-/// Counts what became of a batch's files, and tells the user. Any thread may call it.
-class Progress {
+/// Hears what becomes of a batch's files, from any thread.
+class Listener {
+ public:
+  virtual ~Listener() = default;
+  virtual void segmented(const FileRecord& record) = 0;
+  virtual void skipped() = 0;
+  virtual void failed(const FileRecord& record) = 0;
+  virtual void timed(const char* /*stage*/, double /*ms*/) {}
+  /// Called ten times a second.
+  virtual void show() {}
+};
+
+/// Counts the files, and tells the user on standard error.
+class Progress final : public Listener {
  public:
   explicit Progress(Census census) : census_(census) {}
 
-  void segmented(const FileRecord& record);
-  void skipped() { ++skipped_; }
-  void failed(const FileRecord& record);
-  void timed(const char* stage, double ms) { latencies_.add(stage, ms); }
+  void segmented(const FileRecord& record) override;
+  void skipped() override { ++skipped_; }
+  void failed(const FileRecord& record) override;
+  void timed(const char* stage, double ms) override { latencies_.add(stage, ms); }
+  void show() override;
 
-  void show();
   /// Prints the summary.
   BatchReport finish(bool interrupted, const Json& workers);
 

@@ -56,13 +56,13 @@ std::vector<Result> Workers::segment(std::span<const ImageView> images,
   }
 }
 
-Json Workers::to_json() const {
-  Json json;
-  for (const Worker& worker : workers_)
-    json.push_back({{"device", worker.segmenter.device().name()},
-                    {"launches", worker.launches},
-                    {"images", worker.images}});
-  return json;
+void Workers::add_shares_to(Json& shares) const {
+  for (std::size_t i = 0; i < workers_.size(); ++i) {
+    Json& share = shares[i];
+    share.emplace("device", workers_[i].segmenter.device().name());
+    share["launches"] = share.value("launches", 0L) + workers_[i].launches;
+    share["images"] = share.value("images", 0L) + workers_[i].images;
+  }
 }
 
 }  // namespace felzen::jobs

@@ -24,8 +24,8 @@ class Workers {
   /// Any thread may call it.
   std::vector<Result> segment(std::span<const ImageView> images, std::span<const LabelView> labels);
   bool on_gpu() const { return workers_.front().segmenter.device().kind == Device::Kind::cuda; }
-  /// Each worker's device, and its launches and images so far.
-  Json to_json() const;
+  /// Adds each worker's launches and images to its entry in the list `shares`.
+  void add_shares_to(Json& shares) const;
 
  private:
   struct Worker {

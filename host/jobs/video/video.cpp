@@ -9,11 +9,11 @@
 #include <felzen/memory.hpp>
 #include "host/base/recycler.hpp"
 #include "host/io/file_error.hpp"
+#include "host/jobs/outputs.hpp"
 #include "host/jobs/pipeline/interrupt.hpp"
 #include "host/jobs/pipeline/latencies.hpp"
 #include "host/jobs/pipeline/pipeline.hpp"
 #include "host/jobs/pipeline/status_line.hpp"
-#include "host/jobs/settings.hpp"
 #include "host/jobs/video/frame_files.hpp"
 #include "host/jobs/video/sources.hpp"
 #include "host/jobs/video/viewer.hpp"
@@ -23,23 +23,17 @@ namespace felzen::jobs {
 namespace {
 
 void check_outputs(const VideoJob& job) {
-  for (auto output = job.outputs.begin(); output != job.outputs.end(); ++output) {
-    const auto is_output = [&](const std::string& other) { return same_file(*output, other); };
-    if (media::is_url(*output))
-      throw InvalidInput(media::shown_name(*output) +
-                         ": -o takes a file; to send a stream, pipe `-o -` to ffmpeg");
-    if (*output != "-" && is_output(job.source.name))
-      throw io::FileError(*output, "an output must not replace the input");
-    if (std::any_of(job.outputs.begin(), output, is_output))
-      throw io::FileError(*output, "two outputs have this name");
-  }
+  const std::filesystem::path input = job.source.name;
+  std::vector<std::filesystem::path> outputs(job.outputs.begin(), job.outputs.end());
+  if (const auto url = std::ranges::find_if(job.outputs, media::is_url); url != job.outputs.end())
+    throw InvalidInput(media::shown_name(*url) +
+                       ": -o takes a file; to send a stream, pipe `-o -` to ffmpeg");
+  if (!job.label_folder.empty() && is_label_name(input.filename()))
+    outputs.push_back(job.label_folder / input.filename());
+  check_replacements(outputs, {&input, input == "-" ? 0U : 1U});
   const auto folder = sequence_folder(job.source.name);
   if (folder && !job.label_folder.empty() && same_file(*folder, job.label_folder))
     throw io::FileError(job.label_folder, "labels need another folder than the frames");
-  const std::filesystem::path input = job.source.name;
-  if (!job.label_folder.empty() && is_label_name(input.filename()) &&
-      same_file(input, job.label_folder / input.filename()))
-    throw io::FileError(input, "an output must not replace the input");
 }
 
 VideoOptions video_options(const VideoJob& job, bool live) {

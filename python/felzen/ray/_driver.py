@@ -3,8 +3,9 @@
 import dataclasses
 import math
 import os
+import pickle
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, get_args
 
@@ -12,11 +13,10 @@ import ray
 
 from felzen import _core
 from felzen._errors import DeviceError, Error, InvalidInput, RangeWarning
+from felzen._files import PathLike, require_files
 from felzen._inputs import Range
-from felzen._segment import make_options
-from felzen.ray._listing import PathLike, list_images
-from felzen.ray._worker import Job, Worker, pack_names
-from felzen.ray._writing import Format, label_path, names_in_parts
+from felzen.ray._parquet import names_done
+from felzen.ray._worker import File, Format, Job, Outcome, Worker
 
 _CPUS_PER_GPU = 8
 
@@ -46,11 +46,13 @@ def segment_files(
     *,
     format: Format = "npy",
     resume: bool = False,
+    overwrite: bool = False,
     device: str = "auto",
     workers: int | None = None,
     cpus_per_worker: int | None = None,
     batch_size: int = 32,
     range: Range = None,
+    page: int | None = None,
     channel_axis: int | None = None,
     **options: Any,
 ) -> Report:
@@ -62,77 +64,89 @@ def segment_files(
         images: A folder, searched with its subfolders, or a list of files.
         output: A folder. `a/b.jpg` gives `a/b.jpg.npy`, or a Parquet row named `a/b.jpg`.
         format: "npy", "png", "tif" or "parquet".
-        resume: Skips images that have a result, whatever options made it. Otherwise label files
-            are replaced, and a folder that holds Parquet parts is refused.
+        resume: Skips images whose result was made from the present file with the same options.
+            Otherwise label files are replaced, and a folder that holds Parquet parts is refused.
+        overwrite: Also replaces label files that `resume` would protect, such as edited ones, and
+            deletes the Parquet parts that it would refuse.
         device: "cuda", "cpu", or "auto" for the GPUs if the cluster has any.
         workers: The number of actors. By default one per GPU, or one per CPU.
         cpus_per_worker: Files that an actor works on at once. By default 1, or up to 8 per GPU.
         batch_size: The most files in a task, and rows in a Parquet part.
         range: As for `felzen.segment`.
-        channel_axis: Of three-dimensional .npy files. Needed if their last axis is longer than 4.
+        page, channel_axis: As for `felzen.read_image`.
         **options: The method and its options, as for `felzen.segment`, with one k.
 
     Raises:
         FilesFailed: At the end, if any file could not be read, segmented or written.
     """
-    make_options(**options)
+    require_files()
     if format not in get_args(Format):
         raise InvalidInput(f"format must be npy, png, tif or parquet, not {format!r}")
     if any(count is not None and count < 1 for count in (workers, cpus_per_worker, batch_size)):
         raise InvalidInput("workers, cpus_per_worker and batch_size must be at least 1")
-    folder = Path(output).resolve()
-    root, listed = list_images(images, folder)
-    names = _still_to_do(root, listed, folder, format, resume)
-    if not names:
-        return Report(0, len(listed), {})
-
-    gpus, cpus, actors = _plan(device, workers, cpus_per_worker)
-    size = min(batch_size, math.ceil(len(names) / actors))
-    batches = _batches(names, size)
-    job = Job(root, folder, format, range, options, "cuda" if gpus else "cpu", cpus, channel_axis)
-    problems = ray.data.from_items(batches, override_num_blocks=len(batches)).flat_map(
-        Worker,
-        fn_constructor_args=(job,),
-        compute=ray.data.ActorPoolStrategy(size=min(actors, len(batches))),
-        num_cpus=cpus,
-        num_gpus=gpus,
+    source = _absolute(images)
+    job = Job(
+        source,
+        Path(output).resolve(),
+        format,
+        resume,
+        overwrite,
+        options,
+        range,
+        page,
+        channel_axis,
     )
-    failed = {}
-    for row in problems.iter_rows():
-        name, message = os.fsdecode(row["name"]), os.fsdecode(row["message"])
-        if row["failed"]:
-            failed[name] = message
-        else:
+    if device not in ("auto", "cpu", "cuda"):
+        raise InvalidInput(f"device must be auto, cpu or cuda, not {device!r}: Ray picks the GPUs")
+    batch = job.batch()
+    files = listed = batch.files()
+    if format == "parquet":
+        paths = {str(name): path for path, name, *_ in listed}
+        done = names_done(job.output, paths, batch, resume, overwrite)
+        files = [file for file in listed if str(file[1]) not in done]
+    written, failed = 0, {}
+    outcomes = (
+        _deal(job, files, batch_size, *_plan(device, workers, cpus_per_worker)) if files else ()
+    )
+    for kind, name, message in outcomes:
+        written += kind == "written"
+        if kind == "failed":
+            failed[str(name)] = message
+        elif message:
             warnings.warn(f"{name}: {message}", RangeWarning, stacklevel=2)
-    report = Report(len(names) - len(failed), len(listed) - len(names), failed)
+    report = Report(written, len(listed) - written - len(failed), failed)
     if failed:
         raise FilesFailed(report)
     return report
 
 
-def _batches(names: list[str], size: int) -> list[dict[str, bytes]]:
-    return [{"names": pack_names(names[at : at + size])} for at in range(0, len(names), size)]
+def _absolute(images: PathLike | Iterable[PathLike]) -> Path | list[Path]:
+    """Actors have another working folder."""
+    if isinstance(images, str | os.PathLike):
+        return Path(images).resolve(strict=True)
+    if paths := [Path(image).absolute() for image in images]:
+        return paths
+    raise InvalidInput("there are no images to segment")
 
 
-def _still_to_do(
-    root: Path, names: list[str], output: Path, format: Format, resume: bool
-) -> list[str]:
-    if format == "parquet":
-        done = names_in_parts(output)
-        if done and not resume:
-            raise InvalidInput(f"{output} holds earlier parts: remove them, or pass resume=True")
-        return [name for name in names if name not in done]
-    targets = {name: label_path(output, name, format) for name in names}
-    real_root = root.resolve()
-    if overwritten := {real_root / name for name in names}.intersection(targets.values()):
-        raise InvalidInput(f"labels would replace the image {min(overwritten)}")
-    return [name for name, target in targets.items() if not (resume and target.exists())]
+def _deal(
+    job: Job, files: list[File], batch_size: int, gpus: int, cpus: int, actors: int
+) -> Iterator[Outcome]:
+    size = min(batch_size, math.ceil(len(files) / actors))
+    tasks = [{"files": pickle.dumps(files[at : at + size])} for at in range(0, len(files), size)]
+    results = ray.data.from_items(tasks, override_num_blocks=len(tasks)).map(
+        Worker,
+        fn_constructor_args=(job, "cuda" if gpus else "cpu", cpus),
+        compute=ray.data.ActorPoolStrategy(size=min(actors, len(tasks))),
+        num_cpus=cpus,
+        num_gpus=gpus,
+    )
+    for result in results.iter_rows():
+        yield from pickle.loads(result["outcomes"])
 
 
 def _plan(device: str, workers: int | None, cpus: int | None) -> tuple[int, int, int]:
     """GPUs per actor, CPUs per actor, and the number of actors."""
-    if device not in ("auto", "cpu", "cuda"):
-        raise InvalidInput(f"device must be auto, cpu or cuda, not {device!r}: Ray picks the GPUs")
     if not ray.is_initialized():
         ray.init()
     nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]

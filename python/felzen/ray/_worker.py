@@ -1,95 +1,95 @@
 """The actor: it reads, segments and writes, so that only names cross the cluster."""
 
 import dataclasses
-import os
-from collections.abc import Iterable
+import pickle
+import uuid
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
-
-from PIL import Image
+from typing import Any, Literal, TypeAlias
 
 from felzen import _core
-from felzen._errors import DeviceError, InvalidInput
-from felzen._inputs import Range
+from felzen._errors import DeviceError, Error, InvalidInput
+from felzen._files import read_image
+from felzen._inputs import Range, range_for_binding
 from felzen._placement import Workspaces
-from felzen._segment import DEFAULTS, make_options, run
-from felzen.ray._reading import read_picture
-from felzen.ray._writing import Format, Labels, label_path, write_labels, write_part
+from felzen._segment import DEFAULTS, run
+from felzen.ray._parquet import Row, write_part
+
+Format: TypeAlias = Literal["npy", "png", "tif", "parquet"]
+#: Its path, its name in the output, the folder that a list's names count from, and any fault.
+File: TypeAlias = tuple[Path, Path, Path, str]
+#: "written", "skipped" or "failed"; the file's name; and a warning or the cause of the failure.
+Outcome: TypeAlias = tuple[str, Path, str]
 
 
 @dataclasses.dataclass(frozen=True)
 class Job:
-    root: Path  #: Names are relative to it.
+    images: Path | list[Path]
     output: Path
     format: Format
-    range: Range
+    resume: bool
+    overwrite: bool
     options: dict[str, Any]
-    device: str
-    threads: int
-    channel_axis: int | None = None  #: Of .npy files.
+    range: Range
+    page: int | None
+    channel_axis: int | None
 
-
-@dataclasses.dataclass
-class _Outcome:
-    labels: Labels | None = None  #: Only while they are still to be written.
-    message: str = ""  #: A warning, or the cause of the failure.
-    failed: bool = False
-
-
-def pack_names(names: Iterable[str]) -> bytes:
-    """As bytes, because Ray's rows hold only UTF-8 text and a file name need not be that."""
-    return b"\0".join(map(os.fsencode, names))
+    def batch(self) -> _core.Batch:
+        options, ends = _core.Options(self.options), range_for_binding(self.range)
+        settings = _core.Settings(options, ends, self.page, self.channel_axis)
+        source = (Path(), self.images) if isinstance(self.images, list) else (self.images, [])
+        overwrite = self.overwrite or not self.resume
+        return _core.Batch(
+            settings, *source, self.output, f".{self.format}", self.resume, overwrite
+        )
 
 
 class Worker:
-    def __init__(self, job: Job) -> None:
-        Image.MAX_IMAGE_PIXELS = _core.max_pixels
-        self._job = job
-        self._options = make_options(**job.options)
+    """Tasks and results are pickled, as Ray's rows hold only UTF-8 and a name need not be that."""
+
+    def __init__(self, job: Job, device: str, threads: int) -> None:
+        self._job, self._device, self._threads = job, device, threads
+        self._batch: _core.Batch | None = None
         self._workspaces = Workspaces()
-        self._threads = ThreadPoolExecutor(job.threads)
 
-    def __call__(self, row: dict[str, Any]) -> list[dict[str, Any]]:
-        """Does one batch, and returns its failures and warnings."""
-        names = [os.fsdecode(name) for name in row["names"].split(b"\0")]
-        outcomes = dict(zip(names, self._threads.map(self._attempt, names), strict=True))
-        rows = {name: one.labels for name, one in outcomes.items() if one.labels is not None}
-        if rows:
-            start_label = self._job.options.get("start_label", DEFAULTS["start_label"])
-            write_part(self._job.output, row["names"], rows, start_label)
-        return [
-            {"name": os.fsencode(name), "message": os.fsencode(one.message), "failed": one.failed}
-            for name, one in outcomes.items()
-            if one.message
-        ]
+    def __call__(self, task: dict[str, bytes]) -> dict[str, bytes]:
+        # Not in the constructor, whose errors would make Ray restart the actor for ever.
+        if self._batch is None:
+            self._batch = self._job.batch()
+            if self._job.format != "parquet":
+                manifest = f"manifest.ray-{uuid.uuid4().hex[:16]}.jsonl"
+                self._batch.start(manifest, self._device, self._threads)
+        files = pickle.loads(task["files"])
+        if self._job.format != "parquet":
+            return {"outcomes": pickle.dumps(self._batch.run(files))}
+        with ThreadPoolExecutor(self._threads) as threads:
+            results = list(threads.map(self._segment, files))
+        if rows := [row for _, row in results if row]:
+            start = self._job.options.get("start_label", DEFAULTS["start_label"])
+            write_part(self._job.output, task["files"], rows, self._batch, start)
+        return {"outcomes": pickle.dumps([outcome for outcome, _ in results])}
 
-    def _attempt(self, name: str) -> _Outcome:
+    def _segment(self, file: File) -> tuple[Outcome, Row | None]:
+        assert self._batch
+        (path, name, _, fault), job = file, self._job
+        warned: list[str] = []
         try:
-            return self._process(name)
+            if fault or str(name).encode(errors="replace").decode() != str(name):
+                raise InvalidInput(fault or "Parquet needs a file name in UTF-8")
+            stamp = self._batch.stamp(path)
+            labels = run(
+                read_image(path, page=job.page, channel_axis=job.channel_axis),
+                mask=None,
+                layout=("auto", False, False, job.range),
+                options=_core.Options(job.options),
+                scales=[],
+                workspaces=self._workspaces,
+                device=self._device,
+                threads=1,
+                warn=warned.append,
+            )
         except DeviceError:
             raise
-        except Exception as error:  # Decoders raise many types, and a file fails alone.
-            return _Outcome(message=f"{type(error).__name__}: {error}", failed=True)
-
-    def _process(self, name: str) -> _Outcome:
-        job = self._job
-        if job.format == "parquet" and name.encode(errors="replace").decode() != name:
-            raise InvalidInput("Parquet needs a file name in UTF-8")
-        samples, alpha = read_picture(job.root / name, job.channel_axis)
-        warned: list[str] = []
-        labels = run(
-            samples,
-            mask=None,
-            layout=(-1, alpha, False, job.range),
-            options=self._options,
-            scales=[],
-            workspaces=self._workspaces,
-            device=job.device,
-            threads=1,
-            warn=warned.append,
-        )
-        if job.format == "parquet":
-            return _Outcome(labels, "".join(warned))
-        write_labels(label_path(job.output, name, job.format), labels, job.format)
-        return _Outcome(message="".join(warned))
+        except (Error, MemoryError) as error:
+            return ("failed", name, str(error)), None
+        return ("written", name, "".join(warned)), Row(str(name), stamp, labels)
