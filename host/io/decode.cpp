@@ -2,9 +2,8 @@
 
 #include <felzen/error.hpp>
 
-#include <algorithm>
-
 #include "host/io/orientation.hpp"
+#include "host/io/tiff_stack.hpp"
 
 namespace felzen::io {
 namespace {
@@ -12,8 +11,6 @@ namespace {
 using namespace std::string_view_literals;
 
 using Decoder = Decoded (*)(const FileBytes&, const Request&);
-
-constexpr std::string_view kTiffMagics[] = {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv};
 
 struct Signature {
   std::string_view magic;
@@ -65,7 +62,7 @@ Decoded decode_by_signature(const FileReader& file, const Request& request) {
   char first_bytes[16];
   const std::string_view start(first_bytes, file.copy(first_bytes, 0, sizeof first_bytes));
   if (start.starts_with(kNpyMagic)) return decode_npy(file, request);
-  if (std::ranges::count(kTiffMagics, start.substr(0, 4))) return decode_tiff(file, request);
+  if (is_tiff(start)) return decode_tiff(file, request);
   const Decoder decoder = decoder_for(start);
   if (request.extent) request.extent->decoder_bytes = file.size();
   FileBytes bytes;

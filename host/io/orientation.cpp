@@ -12,13 +12,6 @@
 namespace felzen::io {
 namespace {
 
-Turn turn_for(int orientation) {
-  return {
-      .transposed = orientation >= 5,
-      .reverse_x = orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8,
-      .reverse_y = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7};
-}
-
 template <class Sample>
 void pack(const ImageView& view, Sample* packed) {
   // Narrow bands keep a transposed source's rows in cache.
@@ -74,7 +67,7 @@ int exif_orientation(std::string_view exif) {
 Image turn_upright(Image image, int orientation) {
   if (orientation < 2 || orientation > 8) return image;
   const ImageView& view = image.view;
-  const Turn turn = turn_for(orientation);
+  const Turn turn = Turn::of_exif(orientation);
   Image upright = packed_copy(turn.applied_to(view));
   if (image.mask) {
     const ImageView mask{image.mask.get(), view.width, view.height, 1};

@@ -4,9 +4,6 @@
 #include <felzen/error.hpp>
 #include <felzen/limits.hpp>
 
-#include <cmath>
-#include <limits>
-
 #include "host/io/bytes.hpp"
 
 namespace felzen::io {
@@ -61,19 +58,6 @@ void view_as_grey_if_colourless(ImageView& view) {
   view.strides = strides;
   view.data = static_cast<const std::uint8_t*>(view.data) + 2 * strides.channel;
   view.channels -= 2;
-}
-
-float half_to_float(std::uint16_t half) {
-  using Limits = std::numeric_limits<float>;
-  const int exponent = half >> 10 & 31;
-  const int fraction = half & 1023;
-  float magnitude = fraction == 0 ? Limits::infinity() : Limits::quiet_NaN();
-  if (exponent == 0) {
-    magnitude = std::ldexp(static_cast<float>(fraction), -24);
-  } else if (exponent < 31) {
-    magnitude = std::ldexp(static_cast<float>(fraction + 1024), exponent - 25);
-  }
-  return half >> 15 ? -magnitude : magnitude;
 }
 
 void check_fits_signed(const ImageView& view) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -67,7 +68,13 @@ void inks_to_rgb(Image& image) {
   --image.view.channels;
 }
 
-float half_to_float(std::uint16_t half);
+inline float half_to_float(std::uint16_t half) {
+  const std::uint32_t bits = (half & 0x7fffU) << 13;
+  const bool finite = (half & 0x7c00) != 0x7c00;
+  const float magnitude =
+      finite ? std::bit_cast<float>(bits) * 0x1p112f : std::bit_cast<float>(bits | 0x7f800000);
+  return half >> 15 ? -magnitude : magnitude;
+}
 
 /// For unsigned 64-bit samples that are viewed as signed. Throws if that changes one.
 void check_fits_signed(const ImageView& view);

@@ -1,25 +1,23 @@
 #pragma once
 
 #include <filesystem>
-#include <memory>
+#include <functional>
+#include <string_view>
 
 #include "host/io/image.hpp"
 
 namespace felzen::io {
 
-/// A TIFF file that is read page after page. Each read costs only its page, however many there are.
-/// Throws `FileError`, and any thread may call it.
-class TiffStack {
- public:
-  explicit TiffStack(const std::filesystem::path& path);
-
-  int pages() const;
-  /// As `read_image` gives it.
-  Image read(int page) const;
-
- private:
-  struct Contents;
-  std::shared_ptr<const Contents> contents_;
+struct ImageStack {
+  std::size_t size = 0;
+  /// As `read_image` gives it. Any thread may call it.
+  std::function<Image(std::size_t index)> read;
 };
+
+/// By a file's first four bytes.
+bool is_tiff(std::string_view bytes);
+
+/// Each read costs only its page, however many there are. Throws `FileError`, as the reads do.
+ImageStack open_tiff_stack(const std::filesystem::path& path);
 
 }  // namespace felzen::io

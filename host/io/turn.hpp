@@ -13,6 +13,13 @@ struct Turn {
   bool reverse_x = false;
   bool reverse_y = false;
 
+  /// For an EXIF orientation, from 1 to 8.
+  static Turn of_exif(int code) {
+    return {.transposed = code >= 5,
+            .reverse_x = code == 2 || code == 3 || code == 7 || code == 8,
+            .reverse_y = code == 3 || code == 4 || code == 6 || code == 7};
+  }
+
   /// The same memory, with other strides.
   ImageView applied_to(ImageView view) const {
     Strides strides = view.actual_strides();

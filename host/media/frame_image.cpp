@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
-#include <limits>
 
+#include "host/io/pixels.hpp"
 #include "host/media/tone_map.hpp"
 
 namespace felzen::media {
@@ -51,14 +51,6 @@ void copy_samples(const io::Image& image, const AVFrame& frame, const Decode& de
   }
 }
 
-float from_half(std::uint16_t half) {
-  constexpr std::uint32_t kInfinity = 0x7c00;
-  const std::uint32_t bits = half & 0x7fffU;
-  const float magnitude = bits >= kInfinity ? std::numeric_limits<float>::infinity()
-                                            : std::bit_cast<float>(bits << 13) * 0x1p112f;
-  return half >> 15 ? -magnitude : magnitude;
-}
-
 // Whether each sample is a grey or RGB value in a word of its own.
 bool has_deep_samples(const AVPixFmtDescriptor& layout, int colours) {
   const AVComponentDescriptor& first = layout.comp[0];
@@ -75,7 +67,7 @@ io::Image deep_image(const AVFrame& frame, int colours, int significant_bits,
   const bool floats = layout.flags & AV_PIX_FMT_FLAG_FLOAT;
   io::Image image = new_image(frame, colours, floats ? SampleType::f32 : SampleType::u16, allocate);
   if (floats && depth == 16) {
-    copy_samples<std::uint16_t>(image, frame, from_half);
+    copy_samples<std::uint16_t>(image, frame, io::half_to_float);
   } else if (floats) {
     copy_samples<std::uint32_t>(image, frame,
                                 [](std::uint32_t word) { return std::bit_cast<float>(word); });

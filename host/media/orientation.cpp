@@ -33,16 +33,8 @@ std::optional<io::Turn> turn_of_frame(const AVFrame& frame) {
   if (turn && turn->transposed && turn->reverse_x != turn->reverse_y)
     std::swap(turn->reverse_x, turn->reverse_y);
   if (const AVDictionaryEntry* exif = av_dict_get(frame.metadata, "Orientation", nullptr, 0)) {
-    constexpr io::Turn kTurns[] = {{},
-                                   {false, true, false},
-                                   {false, true, true},
-                                   {false, false, true},
-                                   {true, false, false},
-                                   {true, false, true},
-                                   {true, true, true},
-                                   {true, true, false}};
     const long code = std::strtol(exif->value, nullptr, 10);
-    if (code >= 1 && code <= 8) turn = kTurns[code - 1];
+    if (code >= 1 && code <= 8) turn = io::Turn::of_exif(int(code));
   }
 #endif
   return turn;

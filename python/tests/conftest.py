@@ -1,6 +1,7 @@
 import importlib.util
 import os
 import sys
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -46,3 +47,27 @@ def data():
     if not folder.is_dir():
         pytest.skip("no photographs: set FELZEN_DATA_DIR")
     return folder
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    """A Ray cluster on loopback."""
+    ray = pytest.importorskip("ray")
+    with tempfile.TemporaryDirectory() as home, pytest.MonkeyPatch.context() as patch:
+        # Without this file Ray asks the clouds' metadata servers where it runs, even with usage
+        # statistics off. Given counts of accelerators spare it a similar search.
+        Path(home, "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
+        patch.setenv("HOME", home)
+        patch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+        assert ray.util.get_node_ip_address() == "127.0.0.1"
+        ray.init(
+            address="local",
+            num_cpus=2,
+            num_gpus=0,
+            resources={"TPU": 0},
+            include_dashboard=False,
+            object_store_memory=128 << 20,
+            _temp_dir=home,
+        )
+        yield
+        ray.shutdown()

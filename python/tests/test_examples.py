@@ -18,8 +18,10 @@ def test_docstrings(name):
     assert attempted and not failed
 
 
-def test_manual(repository, monkeypatch):
+@pytest.mark.parametrize("page", ["python.md", "files.md"])
+def test_manual(page, repository, tmp_path, monkeypatch):
     pytest.importorskip("PIL")
-    monkeypatch.chdir(repository)
-    failed, attempted = doctest.testfile("docs/python.md", module_relative=False)
+    (tmp_path / "docs").symlink_to(repository / "docs")
+    monkeypatch.chdir(tmp_path)
+    failed, attempted = doctest.testfile(f"docs/{page}", module_relative=False)
     assert attempted and not failed

@@ -1,8 +1,11 @@
 """felzen.ray on a real cluster, on loopback."""
 
+import functools
+import json
 import os
 import signal
-import tempfile
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -15,31 +18,12 @@ import felzen
 
 ray = pytest.importorskip("ray")
 import pyarrow.parquet as pq  # noqa: E402
+import tifffile  # noqa: E402
 from PIL import Image  # noqa: E402
 
 from felzen.ray import FilesFailed, Report, segment_files  # noqa: E402
 
-
-@pytest.fixture(scope="module", autouse=True)
-def cluster():
-    with tempfile.TemporaryDirectory() as home, pytest.MonkeyPatch.context() as patch:
-        # Without this file Ray asks the clouds' metadata servers where it runs, even with usage
-        # statistics off. Given counts of accelerators spare it a similar search.
-        Path(home, "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
-        patch.setenv("HOME", home)
-        patch.setenv("AWS_EC2_METADATA_DISABLED", "true")
-        assert ray.util.get_node_ip_address() == "127.0.0.1"
-        ray.init(
-            address="local",
-            num_cpus=2,
-            num_gpus=0,
-            resources={"TPU": 0},
-            include_dashboard=False,
-            object_store_memory=128 << 20,
-            _temp_dir=home,
-        )
-        yield
-        ray.shutdown()
+pytestmark = pytest.mark.usefixtures("cluster")
 
 
 def wait_for(find):
@@ -82,7 +66,7 @@ def test_a_worker_killed_midway_loses_nothing(tmp_path, make_image, format):
         os.kill(victim, signal.SIGKILL)
         assert job.result(300) == Report(written=24, skipped=0, failed={})
     if format == "npy":
-        results = [(path.stem, np.load(path)) for path in output.iterdir()]
+        results = [(path.stem, np.load(path)) for path in output.glob("*.npy")]
     else:
         rows = pq.read_table(output).to_pylist()
         assert all(row["segments"] == max(row["labels"]) + 1 for row in rows)
@@ -92,7 +76,16 @@ def test_a_worker_killed_midway_loses_nothing(tmp_path, make_image, format):
     assert sorted(name for name, _ in results) == list(images)
     for name, labels in results:
         assert_array_equal(labels, felzen.segment(images[name], 500))
-    assert segment_files(source, output, format=format, resume=True) == Report(0, 24, {})
+    again = functools.partial(segment_files, source, output, format=format, resume=True, workers=1)
+    assert again(k=500) == Report(0, 24, {})
+    if format == "parquet":
+        with pytest.raises(felzen.InvalidInput, match="other options"):
+            again(k=100)
+        Image.fromarray(images["01.png"]).save(source / "00.png")
+        with pytest.raises(felzen.InvalidInput, match="has changed"):
+            again(k=500)
+        assert again(k=500, overwrite=True) == Report(4, 20, {})
+        assert pq.read_table(output).num_rows == 24
 
 
 def test_a_folder_as_users_have_it(tmp_path, make_image):
@@ -114,4 +107,35 @@ def test_a_folder_as_users_have_it(tmp_path, make_image):
         with Image.open(output / f"{name}.png") as labels:
             assert_array_equal(labels, felzen.segment(make_image(seed)))
     (tmp_path / "cut.png").unlink()
-    assert segment_files(tmp_path, output, format="png", resume=True) == Report(0, 5, {})
+    assert segment_files(tmp_path, output, format="png", resume=True, workers=1) == Report(0, 5, {})
+
+
+def test_ray_and_the_command_share_their_results(tmp_path, image):
+    source, output = tmp_path / "in", tmp_path / "out"
+    source.mkdir()
+    tifffile.imwrite(source / "geo.tif", image, extratags=[(33550, "d", 3, (30, 30, 0))])
+    for name in ("a.png", "b.png"):
+        Image.fromarray(image).save(source / name)
+    run = functools.partial(segment_files, source, output, format="tif", resume=True, workers=1)
+    batch = [Path(sys.executable).with_name("felzen"), "batch", source, "-o", output, "--json"]
+    subprocess.run([*batch, "--format", "tif", "-k", "100"], check=True)
+    (output / "b.png.tif").write_text("edited")
+    with pytest.raises(FilesFailed, match=r"b\.png.*edited.*overwrite=True") as caught:
+        run(k=900)
+    assert caught.value.report.written == 2
+    assert (output / "b.png.tif").read_text() == "edited"
+    assert run(k=900, overwrite=True) == Report(1, 2, {})
+    with tifffile.TiffFile(output / "geo.tif.tif") as labels:
+        assert labels.pages[0].tags[33550].value == (30, 30, 0)
+        assert_array_equal(labels.asarray(), felzen.segment(image, 900))
+    summary = subprocess.check_output([*batch, "--format", "tif", "-k", "900"])
+    assert json.loads(summary)["skipped"] == 3
+
+
+def test_labels_never_replace_a_listed_image(tmp_path, image):
+    files = [tmp_path / "a.png", tmp_path / "a.png.png"]
+    for path in files:
+        Image.fromarray(image).save(path)
+    with pytest.raises(FilesFailed, match="must not replace an input"):
+        segment_files(files, tmp_path, format="png", workers=1)
+    assert files[0].read_bytes() == files[1].read_bytes()

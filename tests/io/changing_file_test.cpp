@@ -45,8 +45,8 @@ TEST_F(ChangingFile, AStackGivesItsPagesUntilItChanges) {
   const fs::path path = folder / "stack.tif";
   ASSERT_TRUE(cv::imwrite(path, std::vector{grey(700, 1), grey(700, 2), grey(700, 3)},
                           {cv::IMWRITE_TIFF_COMPRESSION, 1}));
-  const TiffStack stack(path);
-  ASSERT_EQ(stack.pages(), 3);
+  const ImageStack stack = open_tiff_stack(path);
+  ASSERT_EQ(stack.size, 3U);
   for (const int page : {2, 0, 1})
     EXPECT_EQ(values_of(stack.read(page)), values_of(grey(700, page + 1)));
   fs::resize_file(path, 1000);

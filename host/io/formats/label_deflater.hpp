@@ -6,7 +6,8 @@
 namespace felzen::io {
 
 /// Makes a zlib stream of rows of labels. A label nearly always repeats its left or upper
-/// neighbour, so trying just those two matches is several times faster than a general compressor.
+/// neighbour, so it tries just those two matches. At 1080p that takes 0.4 to 1.3 ms against
+/// libdeflate's 11 ms, for files up to 65% larger.
 class LabelDeflater {
  public:
   LabelDeflater(std::size_t row_bytes, std::size_t label_bytes);

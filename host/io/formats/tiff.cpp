@@ -1,7 +1,5 @@
 // Which directory of a TIFF file to read, and what its samples mean.
 
-#include "host/io/formats/tiff.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -13,10 +11,18 @@
 #include "host/io/formats/tiff_geo.hpp"
 #include "host/io/formats/tiff_samples.hpp"
 #include "host/io/mask.hpp"
+#include "host/io/orientation.hpp"
 #include "host/io/pixels.hpp"
+#include "host/io/tiff_stack.hpp"
 
 namespace felzen::io {
 namespace {
+
+struct TiffPage {
+  std::uint64_t pixels = 0;  ///< The offset of its directory.
+  std::uint64_t mask = 0;    ///< Likewise, or 0.
+  int ome_bits = 0;          ///< The significant bits that the file declares for all pages, or 0.
+};
 
 // ImageJ gives a stack past 4 GB one directory, and counts its images in the description.
 std::size_t described_images(const TiffFile& file) {
@@ -222,11 +228,25 @@ Decoded decode_page(TiffFile& tiff, const TiffPage& page, const Request& request
 
 }  // namespace
 
-std::vector<TiffPage> list_tiff_pages(const FileReader& file) { return list_pages(TiffFile(file)); }
+bool is_tiff(std::string_view bytes) {
+  using namespace std::string_view_literals;
+  constexpr std::string_view kMagics[] = {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv};
+  return std::ranges::count(kMagics, bytes.substr(0, 4)) > 0;
+}
 
-Decoded decode_tiff_page(const FileReader& file, const TiffPage& page, const Request& request) {
-  TiffFile tiff(file);
-  return decode_page(tiff, page, request);
+ImageStack open_tiff_stack(const std::filesystem::path& path) {
+  return read_file(path, [&](const FileReader& file) {
+    const std::vector<TiffPage> pages = list_pages(TiffFile(file));
+    const auto read = [=](std::size_t page) {
+      const auto decode = [&](const FileReader& same) {
+        TiffFile tiff(same);
+        Decoded decoded = decode_page(tiff, pages.at(page), {});
+        return turn_upright(std::move(decoded.image), decoded.orientation);
+      };
+      return naming_file(path, [&] { return file.if_unchanged(decode); });
+    };
+    return ImageStack{pages.size(), read};
+  });
 }
 
 Decoded decode_tiff(const FileReader& file, const Request& request) {

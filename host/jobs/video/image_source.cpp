@@ -30,52 +30,36 @@ media::Ratio parse_rate(const std::string& text) {
   return {numerator / common, denominator / common};
 }
 
-struct Still {
-  std::int64_t number;
-  std::function<io::Image()> read;
-};
-
-std::vector<Still> stills_of_files(std::vector<FrameFile> files) {
-  std::vector<Still> stills;
-  stills.reserve(files.size());
-  for (FrameFile& file : files)
-    stills.push_back({file.number, [path = std::move(file.path)] { return io::read_image(path); }});
-  return stills;
-}
-
 bool is_tiff(const fs::path& path) {
-  using namespace std::string_view_literals;
   std::error_code ignored;
   std::string magic(4, ' ');
   if (fs::is_regular_file(path, ignored)) std::ifstream(path).read(magic.data(), 4);
-  return magic == "II*\0"sv || magic == "MM\0*"sv || magic == "II+\0"sv || magic == "MM\0+"sv;
-}
-
-std::vector<Still> stills_of_pages(const io::TiffStack& stack) {
-  std::vector<Still> stills;
-  stills.reserve(stack.pages());
-  for (int page = 0; page < stack.pages(); ++page)
-    stills.push_back({page, [=] { return stack.read(page); }});
-  return stills;
+  return io::is_tiff(magic);
 }
 
 class ImageSource final : public media::Source {
  public:
-  ImageSource(std::vector<Still> stills, const media::SourceRequest& request)
-      : stills_(std::move(stills)), rate_(parse_rate(request.frame_rate)), stop_(*request.stop) {}
+  /// Reads the files of `folder`, or without one the pages of a TIFF.
+  ImageSource(const media::SourceRequest& request, const std::optional<fs::path>& folder)
+      : rate_(parse_rate(request.frame_rate)), stop_(*request.stop) {
+    if (folder) files_ = list_frames(*folder, request.name);
+    const auto read_file = [this](std::size_t at) { return io::read_image(files_[at].path); };
+    stack_ = folder ? io::ImageStack{files_.size(), read_file} : io::open_tiff_stack(request.name);
+  }
 
   media::Timing timing() const override { return {rate_, {rate_.denominator, rate_.numerator}}; }
   bool live() const override { return false; }
 
   std::optional<media::SourceFrame> next() override {
-    if (stop_ || count_ == std::ssize(stills_)) return {};
-    const Still& still = stills_[count_];
-    return media::SourceFrame{still.number, count_++,
-                              [&still](const media::Allocate&) { return still.read(); }};
+    if (stop_ || count_ == std::int64_t(stack_.size)) return {};
+    const std::int64_t at = count_++;
+    return media::SourceFrame{files_.empty() ? at : files_[at].number, at,
+                              [this, at](const media::Allocate&) { return stack_.read(at); }};
   }
 
  private:
-  const std::vector<Still> stills_;
+  std::vector<FrameFile> files_;
+  io::ImageStack stack_;
   media::Ratio rate_;
   const std::atomic<bool>& stop_;
   std::int64_t count_ = 0;
@@ -92,9 +76,7 @@ std::unique_ptr<media::Source> open_images(const media::SourceRequest& request) 
                        "read as they are");
   if (request.timeout)
     throw InvalidInput(request.name + ": --timeout is for URLs, pipes and cameras, not for images");
-  return std::make_unique<ImageSource>(folder ? stills_of_files(list_frames(*folder, request.name))
-                                              : stills_of_pages(io::TiffStack(request.name)),
-                                       request);
+  return std::make_unique<ImageSource>(request, folder);
 }
 
 }  // namespace felzen::jobs
