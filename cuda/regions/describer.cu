@@ -1,99 +1,141 @@
 #include "cuda/regions/describer.hpp"
 
-#include <algorithm>
+#include <numeric>
 
 #include "cuda/primitives/pair_counter.cuh"
 #include "cuda/primitives/region_walks.cuh"
 
-namespace felzen::features {
+namespace felzen {
 namespace {
 
-static_assert(kOrientation.count == kTextureBins);
-
-constexpr float kFullContrast = 1024;
-
-struct CountAppearance {
-  PixelMap<Lab> image;
-  TextureMap texture;
-
-  // Bins are 16 steps apart, and the middle one is grey.
-  FELZEN_HD static void share(Tally<u64> tally, Bins bins, int steps) {
-    const int place = lesser(greater(steps - 512 + 8 * bins.count, 0), 16 * (bins.count - 1) - 1);
-    tally.add(bins.first + place / 16, 16 - place % 16);
-    tally.add(bins.first + place / 16 + 1, place % 16);
-  }
-
-  FELZEN_HD void operator()(int y, int begin, int end, Tally<u64> tally) const {
-    constexpr int kStepsPerLightnessBin = 25;
-    u32 sums[3] = {};
-    for (int x = begin; x < end; ++x) {
-      const Lab pixel = image.row(y)[x];
-      sums[0] += pixel.l();
-      sums[1] += pixel.a();
-      sums[2] += pixel.b();
-      tally.add(kLightness.first + lesser(pixel.l() / kStepsPerLightnessBin, kLightness.count - 1),
-                1);
-      share(tally, kGreenRed, pixel.a());
-      share(tally, kBlueYellow, pixel.b());
-      tally.add(kOrientation.first + texture.bin(x, y), 1);
-      tally.add(kEnergy.first + lesser(texture.doublings(x, y), kEnergy.count - 1), 1);
-    }
-    for (int c = 0; c < 3; ++c) tally.add(kColourSums.first + c, sums[c]);
-  }
-};
-
-// A step in colour counts twice as much as one in lightness, which shading also causes. Contrast
-// levels off, so that a short sharp piece does not stand for a whole boundary.
-FELZEN_HD u32 contrast(Lab p, Lab q) {
-  constexpr float kHalfContrast = 4 * Lab::kStepsPerUnit;
-  const int l = p.l() - q.l();
-  const int a = p.a() - q.a();
-  const int b = p.b() - q.b();
-  const float step = sqrtf(float(l * l + 4 * (a * a + b * b)));
-  return quantised(kFullContrast * step / (step + kHalfContrast), kFullContrast);
-}
-
-struct SumContrast {
-  PixelMap<Lab> image;
+struct CountBorder {
   PairTable table;
 
-  FELZEN_HD void operator()(u32 a, u32 b, Crossing at) const {
-    table.add(a, b, contrast(image.row(at.y)[at.x], image.row(at.y + at.dy)[at.x + at.dx]));
+  FELZEN_HD void operator()(u32 a, u32 b, int length) const {
+    table.add(lesser(a, b), greater(a, b), length);
   }
 };
+
+struct CountColours {
+  PixelMap<Rgb> image;
+  LabelMap map;
+  PairTable table;
+
+  FELZEN_HD u32 colour(int x, int y) const { return image.row(y)[x].bits & 0xf0f0f0; }
+
+  FELZEN_HD void operator()(int y, int begin, int end) const {
+    const i32* const row = map.row(y);
+    for_each_run(
+        begin, end, [&](int a, int b) { return row[a] == row[b] && colour(a, y) == colour(b, y); },
+        [&](int start, int stop) {
+          if (row[start] >= 0) table.add(row[start], colour(start, y), stop - start);
+        });
+  }
+};
+
+template <class Descriptor>
+struct SumByBorder {
+  const u32* starts;  ///< Of each region's borders with higher labels.
+  const u32* others;  ///< Those labels.
+  Tally<u64> tally;
+  Descriptor descriptor;
+
+  FELZEN_HD void operator()(u32 a, u32 b, Crossing at) const {
+    const u32* const list = others + starts[a];
+    const u32 border = starts[a] + last_starting_by(b, starts[a + 1] - starts[a],
+                                                    [list](u32 i) { return list[i]; });
+    descriptor(at, tally.from(std::size_t{border} * Descriptor::kBorderSums));
+  }
+};
+
+// The `starts` of `SumByBorder`, followed by its `others`.
+std::vector<u32> border_index(const Description& regions) {
+  std::vector<u32> index(regions.areas.size() + 1);
+  for (const Adjacency& border : regions.borders) ++index[border.a + 1];
+  std::partial_sum(index.begin(), index.end(), index.begin());
+  for (const Adjacency& border : regions.borders) index.push_back(border.b);
+  return index;
+}
 
 }  // namespace
 
 Describer::Describer(Executor& executor)
     : executor_(executor),
-      graph_(executor),
-      contrasts_(std::make_unique<PairCounter>(executor)),
-      counts_(executor.space()) {}
+      borders_(std::make_unique<PairCounter>(executor)),
+      colours_(std::make_unique<PairCounter>(executor)) {}
 
 Describer::~Describer() = default;
 
-FeatureGraph Describer::describe(const PixelMap<Lab>& image, const TextureMap& texture,
-                                 const LabelMap& map, u32 regions) {
-  const Executor::Stage stage(executor_, "features");
-  const RegionGraph graph = graph_.build(map, regions);
-  const std::span<const u64> counts = executor_.on_host(
-      tally_regions(executor_, map, regions, kCounts, counts_, CountAppearance{image, texture}),
-      std::size_t{regions} * kCounts, host_counts_);
-  // In the order of the borders.
-  const std::vector<PairSlot> contrasts = contrasts_->count_sorted(
-      [&](PairTable table) { for_each_crossing(executor_, map, SumContrast{image, table}); });
+std::vector<Adjacency> Describer::borders(const LabelMap& map) {
+  const std::vector<PairSlot> pairs = borders_->count_sorted(
+      [&](PairTable table) { for_each_border(executor_, map, CountBorder{table}); });
+  std::vector<Adjacency> result;
+  result.reserve(pairs.size());
+  for (const PairSlot& pair : pairs)
+    result.push_back({i32(pair.first()), i32(pair.second()), std::int64_t(pair.count)});
+  return result;
+}
 
-  FeatureGraph result{std::vector<Appearance>(regions), {}};
-  for (std::size_t i = 0; i < regions; ++i) {
-    result.regions[i].area = graph.areas[i];
-    std::copy_n(&counts[i * kCounts], kCounts, result.regions[i].counts);
+Description Describer::outlines(const LabelMap& map, u32 regions) {
+  const u32* const areas = tally_regions(executor_, map, regions, 1, counts_, CountArea{});
+  Description result{executor_.fetch(areas, regions), borders(map)};
+  result.pixels = std::reduce(result.areas.begin(), result.areas.end());
+  return result;
+}
+
+template <class Descriptor>
+Description Describer::describe(const LabelMap& map, u32 regions, const Descriptor& descriptor) {
+  Description result = outlines(map, regions);
+  if constexpr (requires { Descriptor::kSums; }) result.sums = sum(map, regions, descriptor);
+  if constexpr (requires { Descriptor::kChannels; }) {
+    constexpr u32 kCounts = Descriptor::kChannels * kBins;
+    u32* const counts = tally_regions(executor_, map, regions, kCounts, counts_, descriptor);
+    result.histograms = {executor_.on_host(counts, std::size_t{regions} * kCounts, host_counts_),
+                         kCounts};
   }
-  for (std::size_t i = 0; i < graph.borders.size(); ++i) {
-    const auto length = double(graph.borders[i].length);
-    result.boundaries.push_back({u32(graph.borders[i].a), u32(graph.borders[i].b), length,
-                                 double(contrasts[i].count) / kFullContrast / length});
+  if constexpr (requires { Descriptor::kBorderSums; }) {
+    const std::size_t rows = result.borders.size();
+    if (rows == 0) return result;
+    const u32* const starts = executor_.send(border_index_, border_index(result));
+    const auto tally = Tally<u64>::cleared(executor_, sums_, rows * Descriptor::kBorderSums);
+    for_each_crossing(executor_, map,
+                      SumByBorder<Descriptor>{starts, starts + regions + 1, tally, descriptor});
+    result.border_sums = fetch_sums(rows, Descriptor::kBorderSums, Descriptor::kDirected);
   }
   return result;
 }
 
-}  // namespace felzen::features
+Description Describer::palettes(const LabelMap& map, u32 regions, const PixelMap<Rgb>& image) {
+  Description result = outlines(map, regions);
+  result.palettes.resize(regions);
+  const std::span<const PairSlot> slots = colours_->count([&](PairTable table) {
+    for_each_span(executor_, map.width, map.height, 8, CountColours{image, map, table});
+  });
+  for (const PairSlot& slot : executor_.fetch(slots.data(), slots.size()))
+    result.palettes[slot.first()].bins.push_back({slot.second(), u32(slot.count)});
+  for (Palette& palette : result.palettes)
+    std::ranges::sort(palette.bins, {}, &Palette::Bin::colour);
+  return result;
+}
+
+template <class Descriptor>
+Sums Describer::sum(const LabelMap& map, u32 regions, const Descriptor& descriptor) {
+  tally_regions(executor_, map, regions, Descriptor::kSums, sums_, descriptor);
+  return fetch_sums(regions, Descriptor::kSums, 0);
+}
+
+Sums Describer::fetch_sums(std::size_t rows, u32 columns, u32 directed) {
+  // Negative steps were added in two's complement.
+  const auto* const sums = reinterpret_cast<const i64*>(
+      executor_.on_host(sums_.data(), rows * columns, host_sums_).data());
+  return {std::vector<double>(sums, sums + rows * columns), columns, directed};
+}
+
+template Description Describer::describe(const LabelMap&, u32, const descriptors::Centres&);
+template Description Describer::describe(const LabelMap&, u32, const descriptors::MeanColours&);
+template Description Describer::describe(const LabelMap&, u32, const descriptors::PixelPairs&);
+template Description Describer::describe(const LabelMap&, u32, const descriptors::Objects&);
+template Description Describer::describe(const LabelMap&, u32, const descriptors::Appearance&);
+template Sums Describer::sum(const LabelMap&, u32, const descriptors::Markers&);
+
+}  // namespace felzen

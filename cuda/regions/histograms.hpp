@@ -1,28 +1,44 @@
+// Regions' histograms on the host, dense and sparse, and how much two of them overlap.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <span>
 #include <vector>
 
-#include "cuda/regions/measurer.hpp"
+#include <felzen/memory.hpp>
 
-namespace felzen::merging {
+#include "host/base/numbers.hpp"
 
-/// For each region, a histogram of `kBins` for each of several channels, with one total.
+namespace felzen {
+
+/// The bins of one channel's histogram.
+inline constexpr u32 kBins = 32;
+
+/// For each region, a histogram for each of several channels, with one total.
 class Histograms {
  public:
-  Histograms(std::span<const u32> counts, u32 channels)
-      : bins_(std::size_t{channels} * kBins),
-        counts_(counts.size()),
-        roots_(counts.size()),
-        totals_(counts.size() / bins_) {
-    for (u32 region = 0; region < totals_.size(); ++region) {
-      float* const first = &counts_[region * bins_];
-      std::copy_n(&counts[region * bins_], bins_, first);
-      totals_[region] = std::accumulate(first, first + kBins, 0.0);
+  Histograms() = default;
+  /// Takes over the memory of `counts`, of which there are `bins` per region, since histograms are
+  /// most of the memory that merging needs.
+  Histograms(std::span<u32> counts, std::size_t bins)
+      : bins_(bins), counts_(reinterpret_cast<float*>(counts.data())), roots_(counts.size()) {
+    for (u32 region = 0; region * bins < counts.size(); ++region) {
+      for (u32& word : counts.subspan(region * bins, bins)) {
+        const auto count = float(word);
+        std::memcpy(&word, &count, sizeof count);
+      }
+      totals_.push_back(
+          std::accumulate(counts_ + region * bins, counts_ + region * bins + kBins, 0.0));
       normalise(region);
     }
+  }
+
+  bool empty() const { return totals_.empty(); }
+  void prefetch(u32 region) const {
+    for (std::size_t bin = 0; bin < bins_; bin += 16)
+      __builtin_prefetch(&roots_[region * bins_ + bin]);
   }
 
   /// The Bhattacharyya coefficient: 1 for equal histograms, and 0 for disjoint ones.
@@ -52,10 +68,46 @@ class Histograms {
       roots_[bin] = std::sqrt(counts_[bin] / total);
   }
 
-  std::size_t bins_;
-  Buffer<float> counts_;
-  Buffer<float> roots_;
+  std::size_t bins_ = 0;
+  float* counts_ = nullptr;
+  Buffer<float> roots_;  ///< The square root of each count's share of the total.
   std::vector<double> totals_;
 };
 
-}  // namespace felzen::merging
+/// One region's histogram of colours. It is sparse, since a region has few of the 4096.
+struct Palette {
+  struct Bin {
+    u32 colour;
+    u32 pixels;
+  };
+  std::vector<Bin> bins;  ///< By ascending colour.
+
+  /// The Bhattacharyya coefficient, times the geometric mean of the two areas.
+  double overlap(const Palette& other) const {
+    const bool shorter = bins.size() <= other.bins.size();
+    const std::vector<Bin>& many = shorter ? other.bins : bins;
+    double sum = 0;
+    for (const Bin& bin : shorter ? bins : other.bins) {
+      // Each search covers all bins and has no branch, so that the CPU overlaps them.
+      const Bin& same = many[last_starting_by(bin.colour, u32(many.size()),
+                                              [&](u32 i) { return many[i].colour; })];
+      sum += std::sqrt(double(bin.pixels) * select(same.colour == bin.colour, same.pixels, 0));
+    }
+    return sum;
+  }
+
+  void join(const Palette& other) {
+    const auto known = std::ssize(bins);
+    for (const Bin& bin : other.bins) {
+      const auto end = bins.begin() + known;
+      const auto same = std::ranges::lower_bound(bins.begin(), end, bin.colour, {}, &Bin::colour);
+      if (same != end && same->colour == bin.colour)
+        same->pixels += bin.pixels;
+      else
+        bins.push_back(bin);
+    }
+    std::ranges::inplace_merge(bins, bins.begin() + known, {}, &Bin::colour);
+  }
+};
+
+}  // namespace felzen

@@ -8,13 +8,15 @@ namespace {
 constexpr int kStepsPerLevel = 32;
 constexpr double kFlatSoftness = 0.13;
 
-features::Partition partition(const features::FeatureGraph& graph, const Ants& own) {
+features::Partition partition(Description regions, const Ants& own) {
   const features::KeyedRandom random(own.seed);
-  if (own.mode == Ants::Mode::multilevel)
-    return ants::multilevel_partition(graph, {own.tau, own.ants ? kStepsPerLevel : 0, own.choice},
-                                      random);
+  if (own.mode == Ants::Mode::multilevel) {
+    const MergeTree tree = ants::merge_by_levels(
+        std::move(regions), {own.tau, own.ants ? kStepsPerLevel : 0, own.choice}, random);
+    return {tree.cut(), tree.regions()};
+  }
   if (!own.ants) throw InvalidInput("the mode flat has only the ants to go by, so ants must be on");
-  return ants::flat_partition(graph.similarities(kFlatSoftness), own.choice, random);
+  return ants::flat_partition(features::similarities(regions, kFlatSoftness), own.choice, random);
 }
 
 class AntsMethod final : public features::SuperpixelMethod {
@@ -25,7 +27,7 @@ class AntsMethod final : public features::SuperpixelMethod {
   void segment(const MethodImage& image, const Options& options,
                const LabelTarget& target) override {
     const Ants& own = std::get<Ants>(options.method);
-    segment_by([&](const features::FeatureGraph& graph) { return partition(graph, own); },
+    segment_by([&](Description regions) { return partition(std::move(regions), own); },
                own.segments, image, options, target);
   }
 };

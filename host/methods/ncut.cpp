@@ -15,8 +15,8 @@ class NcutMethod final : public features::SuperpixelMethod {
   void segment(const MethodImage& image, const Options& options,
                const LabelTarget& target) override {
     const Ncut& own = std::get<Ncut>(options.method);
-    const auto cut = [&](const features::FeatureGraph& graph) {
-      return ncut::spectral_cut(graph.similarities(kSoftness), own.clusters,
+    const auto cut = [&](const Description& regions) {
+      return ncut::spectral_cut(features::similarities(regions, kSoftness), own.clusters,
                                 features::KeyedRandom(own.seed));
     };
     segment_by(cut, own.segments, image, options, target);

@@ -11,9 +11,11 @@ void SuperpixelMethod::segment_by(const Partitioner& partition, int superpixels,
   const auto regions = u32(executor_.fetch(target.count));
   if (regions == 0) return;
   const LabelMap map{target.labels, lab.width, lab.height};
-  const FeatureGraph graph = describer_.describe(lab, gabor_.run(lab, masked), map, regions);
-  const Executor::Stage stage(executor_, "partition");
-  const Partition parts = partition(graph);
+  const descriptors::Appearance appearance{lab, gabor_.run(lab, masked)};
+  std::optional<Executor::Stage> stage(std::in_place, executor_, "features");
+  Description leaves = describer_.describe(map, regions, appearance);
+  stage.emplace(executor_, "partition");
+  const Partition parts = partition(std::move(leaves));
   renumberer_.number_groups(map, executor_.send(parts_, parts.part_of), regions, target);
 }
 

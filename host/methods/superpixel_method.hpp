@@ -3,6 +3,7 @@
 #include "cuda/methods/slic/superpixels.hpp"
 #include "cuda/regions/describer.hpp"
 #include "host/base/keyed_random.hpp"
+#include "host/graph/appearance.hpp"
 #include "host/methods/fields.hpp"
 #include "host/methods/per_image.hpp"
 #include "host/methods/registry.hpp"
@@ -16,7 +17,7 @@ class SuperpixelMethod : public PerImageMethod {
   explicit SuperpixelMethod(MethodContext context) : executor_(context.executor) {}
 
  protected:
-  using Partitioner = std::function<Partition(const FeatureGraph&)>;
+  using Partitioner = std::function<Partition(Description)>;
   void segment_by(const Partitioner& partition, int superpixels, const MethodImage& image,
                   const Options& options, const LabelTarget& target);
 

@@ -6,6 +6,7 @@
 
 #include "cuda/regions/describer.hpp"
 #include "host/graph/ants/multilevel.hpp"
+#include "host/graph/appearance.hpp"
 #include "host/graph/ncut/spectral_cut.hpp"
 #include "host/graph/ncut/spectrum.hpp"
 #include "tests/support/device.hpp"
@@ -14,6 +15,7 @@
 namespace felzen::test {
 namespace {
 
+using descriptors::Appearance;
 using features::KeyedRandom;
 using features::Link;
 using features::Partition;
@@ -64,7 +66,7 @@ class Features : public OnDevice {
 
 TEST_F(Features, ChiSquaredHasItsKnownValues) {
   using Counts = std::vector<double>;
-  EXPECT_NEAR(features::chi_squared(Counts{.5, .5, 0}, Counts{0, .5, .5}), 0.5, 1e-12);
+  EXPECT_NEAR(features::chi_squared(Counts{1, 1, 0}, Counts{0, 1, 1}), 0.5, 1e-12);
   EXPECT_NEAR(features::chi_squared(Counts{3, 1, 0, 0}, Counts{0, 0, 9, 0}), 1, 1e-12);
   EXPECT_NEAR(features::chi_squared(Counts{3, 1}, Counts{30, 10}), 0, 1e-12);
 }
@@ -100,18 +102,17 @@ TEST_F(Features, RegionsAndBoundariesAreMeasured) {
   const Executor::Call call(executor, {});
   const PixelMap<Lab> image{pixels.data(), 3, 2};
   features::GaborBank bank(executor);
-  const features::FeatureGraph graph = features::Describer(executor).describe(
-      image, bank.run(image, false), {labels.data(), 3, 2}, 2);
-  ASSERT_EQ(graph.boundaries.size(), 1u);
-  EXPECT_EQ(graph.boundaries[0].length, 2);
-  EXPECT_EQ(graph.boundaries[0].contrast, 0.5);
-  const features::Appearance& right = graph.regions[1];
-  EXPECT_EQ(right.area, 4);
-  EXPECT_EQ(right[features::kColourSums][0], 4 * 216);
-  EXPECT_EQ(right[features::kLightness][8], 4);
-  EXPECT_EQ(right[features::kGreenRed][16], 4 * 16);
-  EXPECT_EQ(right[features::kBlueYellow][16], 4 * 8);
-  EXPECT_EQ(right[features::kBlueYellow][17], 4 * 8);
+  const Description regions = Describer(executor).describe(
+      {labels.data(), 3, 2}, 2, Appearance{image, bank.run(image, false)});
+  ASSERT_EQ(regions.borders, (std::vector<Adjacency>{{0, 1, 2}}));
+  EXPECT_DOUBLE_EQ(features::contrast(regions, 0), 0.5 / 3);
+  EXPECT_EQ(regions.areas[1], 4u);
+  const std::span<const double> right = regions.sums[1];
+  EXPECT_EQ(right[Appearance::kColourSums], 4 * 216);
+  EXPECT_EQ(right[Appearance::kLightness + 8], 4);
+  EXPECT_EQ(right[Appearance::kGreenRed + 16], 4 * 16);
+  EXPECT_EQ(right[Appearance::kBlueYellow + 16], 4 * 8);
+  EXPECT_EQ(right[Appearance::kBlueYellow + 17], 4 * 8);
 }
 
 class Ncut : public OnDevice {
@@ -267,13 +268,17 @@ TEST_F(Ants, MultilevelFindsQuadrantsFromAnySeed) {
 
 TEST_F(Ants, ABackgroundTakesInItsFaintSpecksAndLeavesTheOthers) {
   constexpr u32 kSpecks = 3000;
-  features::Appearance speck{.area = 1, .counts = {}};
-  std::ranges::fill(speck.counts, 1);
-  features::FeatureGraph star{std::vector(kSpecks + 1, speck), {}};
-  for (u32 i = 1; i < kSpecks; ++i) star.regions[0] += speck;
-  for (u32 i = 1; i <= kSpecks; ++i) star.boundaries.push_back({0, i, 1, double(i > 2000)});
+  constexpr std::size_t kColumns = Appearance::kSums;
+  Description star{.areas = std::vector(kSpecks + 1, 1u),
+                   .sums = {std::vector<double>((kSpecks + 1) * kColumns, 1), kColumns},
+                   .border_sums = {.columns = 1}};
+  for (u32 i = 1; i < kSpecks; ++i) star.join_regions(0, 1);
+  for (u32 i = 1; i <= kSpecks; ++i) {
+    star.borders.push_back({0, i32(i), 1});
+    star.border_sums.cells.push_back(i > 2000 ? Appearance::kFullContrast : 0);
+  }
   const ants::Multilevel settings{.tau = 0.01, .steps = 32, .choice = ants::Choice::sample};
-  EXPECT_TRUE(ants::multilevel_partition(star, settings, KeyedRandom(0)).part_of ==
+  EXPECT_TRUE(ants::merge_by_levels(std::move(star), settings, KeyedRandom(0)).cut() ==
               label_image(kSpecks + 1, 1, [](int x, int) { return std::max(0, x - 2000); }));
 }
 

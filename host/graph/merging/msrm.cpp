@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
+#include <numeric>
 #include <tuple>
 
+#include "cuda/core/edge.hpp"
+#include "cuda/regions/descriptors.hpp"
 #include "host/base/radix_sort.hpp"
-#include "host/graph/merging/groups.hpp"
+#include "host/graph/region_graph.hpp"
 
 namespace felzen::merging {
 namespace {
@@ -17,79 +19,109 @@ constexpr double kSteps = 1 << 18;
 struct Link {
   u32 a;
   u32 b;
-  u32 steps = 0;
+  u32 steps;
+  u32 border;
 
+  Link reversed() const { return {b, a, steps, border}; }
   u64 key() const { return unordered_pair(a, b); }
   // Ties go by a hash: in the order of labels, a flat area would merge one pair per round.
-  auto rank() const { return std::tuple(steps, hash(key() + hash(key())), key()); }
+  u64 rank() const { return u64{steps} << 32 | hash(key() + hash(key())); }
   bool beats(const Link& other) const {
-    return steps != other.steps ? steps > other.steps : rank() > other.rank();
+    if (steps != other.steps) return steps > other.steps;
+    return std::pair(rank(), key()) > std::pair(other.rank(), other.key());
   }
 };
 
-/// The region graph as merging changes it. Links stay as they are until `next_round`.
+/// The graph's links as they stood when the round began, and each region's most similar neighbour.
+///
+/// Links call a joint region by the name of the one that was joined to, which carries its marker
+/// and breaks its ties. The graph's own name for it may be the other's.
 class Rounds {
  public:
-  Rounds(const RegionGraph& graph, Similarity& similarity)
-      : similarity_(similarity),
-        groups_(graph),
-        changed_(graph.regions(), true),
-        ends_(graph.regions()) {
-    for (const Adjacency& border : graph.borders) links_.push_back({u32(border.a), u32(border.b)});
+  Rounds(RegionGraph& graph, Similarity similarity)
+      : graph_(graph),
+        similarity_(similarity),
+        names_(graph.tree().leaves()),
+        changed_in_(names_.size()),
+        ends_(names_.size()),
+        links_(graph.description().borders.size()) {
+    std::iota(names_.begin(), names_.end(), 0);
+    for (u32 border = 0; border < links_.size(); ++border) links_[border].border = border;
     next_round();
   }
 
   const std::vector<Link>& links() const { return links_; }
   u32 neighbours(u32 region) const { return ends_[region].neighbours; }
-  bool is_best_of(const Link& link, u32 region) const { return ends_[region].best == &link; }
-  Groups& groups() { return groups_; }
-
-  /// Returns whether they were apart. The group of `kept` keeps its root.
-  bool join(u32 kept, u32 gone) {
-    kept = groups_.find(kept);
-    gone = groups_.find(gone);
-    if (kept == gone) return false;
-    groups_.join(kept, gone);
-    similarity_.join(kept, gone);
-    changed_[kept] = changed_[gone] = true;
-    return true;
+  /// Its most similar neighbour.
+  u32 favourite(u32 region) const { return ends_[region].favourite; }
+  /// The last round that changed either of its regions.
+  u32 changed_in(const Link& link) const {
+    return greater(changed_in_[link.a], changed_in_[link.b]);
   }
+  u32 name_of(u32 leaf) { return names_[graph_.find(leaf)]; }
 
-  void next_round() {
-    std::vector<u64> stale;
-    std::erase_if(links_, [&](const Link& link) {
-      if (!changed_[link.a] && !changed_[link.b]) return false;
-      const u32 a = groups_.find(link.a);
-      const u32 b = groups_.find(link.b);
-      if (a != b) stale.push_back(unordered_pair(a, b));
-      return true;
-    });
-    sort_by_halves(stale, std::identity{});
-    stale.erase(std::ranges::unique(stale).begin(), stale.end());
-    for (const u64 key : stale) {
-      const auto a = u32(key >> 32);
-      const auto b = u32(key);
-      links_.push_back({a, b, u32(std::lround(lesser(similarity_.between(a, b), 1.f) * kSteps))});
-      changed_[a] = changed_[b] = false;
+  /// Joins each pair's b to its a while over `target` regions are left, and begins the next round.
+  void join(std::span<const Link> pairs, u32 target = 0) {
+    for (const Link& pair : pairs) {
+      if (graph_.tree().regions() <= target) return;
+      const u32 name = name_of(pair.a);
+      changed_in_[name] = changed_in_[name_of(pair.b)] = round_;
+      names_[graph_.join(pair.a, pair.b, float(1 - pair.steps / kSteps)).region] = name;
     }
-    for (const Link& link : links_) ends_[link.a] = ends_[link.b] = {};
-    for (const Link& link : links_) {
-      for (End* const end : {&ends_[link.a], &ends_[link.b]}) {
-        ++end->neighbours;
-        if (!end->best || link.beats(*end->best)) end->best = &link;
-      }
-    }
+    next_round();
   }
 
  private:
   struct End {
-    const Link* best = nullptr;
+    u64 best_rank = 0;
+    u32 favourite = 0;
     u32 neighbours = 0;
+
+    // In the order of `Link::beats`, but with no branch that is hard to predict.
+    void meet(u32 neighbour, u64 rank) {
+      const bool wins = rank == best_rank ? neighbour > favourite : rank > best_rank;
+      *this = {greater(rank, best_rank), select(wins, neighbour, favourite), neighbours + 1};
+    }
   };
 
-  Similarity& similarity_;
-  Groups groups_;
-  std::vector<u8> changed_;
+  // Saves a tenth of the time at 76,000 regions, whose histograms are far beyond the cache.
+  void prefetch(const Link& link) const {
+    const Histograms& histograms = graph_.description().histograms;
+    if (histograms.empty() || changed_in(link) != round_) return;
+    histograms.prefetch(graph_.border(link.border).a);
+    histograms.prefetch(graph_.border(link.border).b);
+  }
+
+  void next_round() {
+    constexpr std::size_t kLookAhead = 8;
+    u32 kept = 0;
+    for (std::size_t i = 0; i < links_.size(); ++i) {
+      if (i + kLookAhead < links_.size()) prefetch(links_[i + kLookAhead]);
+      Link link = links_[i];
+      if (changed_in(link) == round_) {
+        if (!graph_.is_open(link.border)) continue;
+        const auto [a, b, length] = graph_.border(link.border);
+        std::tie(link.a, link.b) = std::minmax(names_[a], names_[b]);
+        const float alike = lesser(similarity_(graph_.description(), a, b), 1.f);
+        link.steps = u32(alike * kSteps + 0.5);  // NOLINT(bugprone-incorrect-roundings): exact.
+      }
+      ends_[link.a] = ends_[link.b] = {};
+      links_[kept++] = link;
+    }
+    links_.resize(kept);
+    for (const Link& link : links_) {
+      const u64 rank = link.rank();
+      ends_[link.a].meet(link.b, rank);
+      ends_[link.b].meet(link.a, rank);
+    }
+    ++round_;
+  }
+
+  RegionGraph& graph_;
+  Similarity similarity_;
+  u32 round_ = 0;
+  std::vector<u32> names_;  ///< By the graph's name.
+  std::vector<u32> changed_in_;
   std::vector<End> ends_;
   std::vector<Link> links_;
 };
@@ -104,14 +136,14 @@ std::vector<Link> chosen_pairs(const Rounds& rounds, double least) {
   std::vector<Link> suitors;  // With the crowded region as a.
   for (const Link& link : rounds.links()) {
     if (link.steps < least * kSteps) continue;
-    const bool a_chooses = rounds.is_best_of(link, link.a);
-    const bool b_chooses = rounds.is_best_of(link, link.b);
+    const bool a_chooses = rounds.favourite(link.a) == link.b;
+    const bool b_chooses = rounds.favourite(link.b) == link.a;
     if (a_chooses && b_chooses)
       pairs.push_back(link);
     else if (b_chooses && rounds.neighbours(link.a) >= kCrowd)
       suitors.push_back(link);
     else if (a_chooses && rounds.neighbours(link.b) >= kCrowd)
-      suitors.push_back({link.b, link.a, link.steps});
+      suitors.push_back(link.reversed());
   }
   radix_sort(suitors, [](const Link& link) { return link.a; });
   for (auto first = suitors.begin(); first != suitors.end();) {
@@ -127,45 +159,69 @@ std::vector<Link> chosen_pairs(const Rounds& rounds, double least) {
 
 // Until none is left, unmarked regions join their most similar neighbour if that is of this kind.
 bool absorb_into(Marker kind, Rounds& rounds, std::span<const Marker> markers) {
+  const auto wants = [&](u32 region, u32 neighbour) {
+    return markers[region] == Marker::none && markers[neighbour] == kind &&
+           rounds.favourite(region) == neighbour;
+  };
   for (bool any = false;; any = true) {
-    bool joined = false;
-    const auto offer = [&](const Link& link, u32 region, u32 neighbour) {
-      if (markers[region] == Marker::none && markers[neighbour] == kind &&
-          rounds.is_best_of(link, region))
-        joined |= rounds.join(neighbour, region);
-    };
+    std::vector<Link> pairs;
     for (const Link& link : rounds.links()) {
-      offer(link, link.a, link.b);
-      offer(link, link.b, link.a);
+      if (wants(link.a, link.b))
+        pairs.push_back(link.reversed());
+      else if (wants(link.b, link.a))
+        pairs.push_back(link);
     }
-    if (!joined) return any;
-    rounds.next_round();
+    if (pairs.empty()) return any;
+    // The order decides how the counts of very large histograms round.
+    sort_by_halves(pairs, [](const Link& link) { return link.key(); });
+    radix_sort(pairs, [&](const Link& link) { return rounds.changed_in(link); });
+    rounds.join(pairs);
   }
+}
+
+float mean_overlap(const Histograms& histograms, u32 a, u32 b, u32 red) {
+  return (histograms.overlap(a, b, red) + histograms.overlap(a, b, red + 1) +
+          histograms.overlap(a, b, red + 2)) /
+         3;
 }
 
 }  // namespace
 
-std::vector<i32> merge_most_similar(const RegionGraph& graph, Similarity& similarity, double least,
-                                    u32 target) {
-  Rounds rounds(graph, similarity);
-  for (u32 regions = graph.regions(); regions > target; rounds.next_round()) {
-    const std::vector<Link> pairs = chosen_pairs(rounds, least);
-    if (pairs.empty()) break;
-    for (const Link& pair : pairs)
-      if (regions > target) regions -= u32{rounds.join(pair.a, pair.b)};
-  }
-  return rounds.groups().roots();
+float colour_similarity(const Description& regions, u32 a, u32 b) {
+  return float(regions.palettes[a].overlap(regions.palettes[b]) /
+               std::sqrt(double(regions.areas[a]) * regions.areas[b]));
 }
 
-std::vector<i32> separate_object(const RegionGraph& graph, Similarity& similarity,
+float difference_similarity(const Description& regions, u32 a, u32 b) {
+  return mean_overlap(regions.histograms, a, b, descriptors::PixelPairs::kRedDifference);
+}
+
+float sum_and_difference_similarity(const Description& regions, u32 a, u32 b) {
+  return difference_similarity(regions, a, b) *
+         mean_overlap(regions.histograms, a, b, descriptors::PixelPairs::kRedSum);
+}
+
+MergeTree merge_most_similar(Description leaves, Similarity similarity, double least, u32 target) {
+  RegionGraph graph(std::move(leaves));
+  for (Rounds rounds(graph, similarity); graph.tree().regions() > target;) {
+    const std::vector<Link> pairs = chosen_pairs(rounds, least);
+    if (pairs.empty()) break;
+    rounds.join(pairs, target);
+  }
+  return std::move(graph).tree();
+}
+
+std::vector<i32> separate_object(Description leaves, Similarity similarity,
                                  std::span<const Marker> markers) {
+  RegionGraph graph(std::move(leaves));
   Rounds rounds(graph, similarity);
   for (bool changed = true; changed;) {
     absorb_into(Marker::background, rounds, markers);
     changed = absorb_into(Marker::none, rounds, markers);
   }
-  std::vector<i32> sides = rounds.groups().roots();
-  for (i32& side : sides) side = markers[side] != Marker::background;
+  std::vector<i32> sides(markers.size());
+  for (u32 leaf = 0; leaf < sides.size(); ++leaf)
+    sides[leaf] = markers[rounds.name_of(leaf)] != Marker::background;
   return sides;
 }
 
