@@ -24,6 +24,11 @@ struct Rgb {
   }
   FELZEN_HD bool masked() const { return bits == kMasked; }
   FELZEN_HD int channel(int c) const { return int(bits >> 8 * c & 255); }
+  /// The sum of the channels' absolute differences.
+  FELZEN_HD int distance(Rgb other) const {
+    return abs(channel(0) - other.channel(0)) + abs(channel(1) - other.channel(1)) +
+           abs(channel(2) - other.channel(2));
+  }
   FELZEN_HD int grey() const {
     return (77 * channel(0) + 150 * channel(1) + 29 * channel(2) + 128) >> 8;
   }

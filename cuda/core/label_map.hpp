@@ -16,6 +16,12 @@ struct LabelMap {
   FELZEN_HD const i32* row(int y) const { return labels + std::size_t(y) * width; }
 };
 
+/// Labels that run from 0 to below `*count`, which a GPU's host does not know.
+struct Segments {
+  LabelMap map;
+  const i32* count;
+};
+
 /// Two 4-neighbours in different regions: (x, y) and the one a step on.
 struct Crossing {
   int x;

@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <cstring>
-#include <utility>
 
 #include <felzen/error.hpp>
 
@@ -73,25 +72,6 @@ Nv12ToRgb conversion(const Nv12View& frame, const Source& luma, const Source& ch
           rgb};
 }
 
-// Averaging over time hardly helps: any change at all reorders edges. Holding a pixel exactly does.
-template <class T>
-struct HoldStill {
-  T* samples;
-  T* held;
-  int channels;
-  int colours;
-  double band;  ///< In sample units.
-
-  FELZEN_HD void operator()(std::size_t pixel) const {
-    T* const now = samples + pixel * channels;
-    T* const past = held + pixel * channels;
-    bool still = true;
-    for (int c = 0; c < colours; ++c) still &= fabs(double(now[c]) - double(past[c])) < band;
-    const T* const kept = still ? past : now;
-    for (int c = 0; c < colours; ++c) now[c] = past[c] = kept[c];
-  }
-};
-
 }  // namespace
 
 bool FrameInput::copy(const ImageView& frame, OwnedFrame& owned) {
@@ -144,26 +124,6 @@ void FrameInput::convert(const Nv12View& frame, OwnedFrame& owned) {
   owned.view = {rgb, frame.width, frame.height, 3, SampleType::u8, executor_.memory()};
   for_each_span(executor_, frame.width, frame.height, 1,
                 conversion(frame, sources[0], sources[1], rgb));
-}
-
-void FrameInput::smooth(OwnedFrame& owned, float strength, ValueRange range) {
-  constexpr double kWidestBandLevels = 32;
-  const ImageView& frame = owned.view;
-  const ImageView last = std::exchange(history_shape_, {});
-  const bool continues = last.width == frame.width && last.height == frame.height &&
-                         last.channels == frame.channels && last.alpha == frame.alpha &&
-                         last.type == frame.type && last.order == frame.order;
-  const std::size_t bytes = frame.packed_strides().row * frame.height;
-  if (!continues) executor_.copy(history_.reserve(bytes), owned.pixels.data(), bytes);
-  visit_sample_type(frame.type, [&](auto zero) {
-    using T = decltype(zero);
-    for_each(
-        executor_, frame.pixels(),
-        HoldStill<T>{reinterpret_cast<T*>(owned.pixels.data()),
-                     reinterpret_cast<T*>(history_.data()), frame.channels, frame.colour_channels(),
-                     strength * kWidestBandLevels * (range.high - range.low) / 255});
-  });
-  history_shape_ = frame;
 }
 
 }  // namespace felzen

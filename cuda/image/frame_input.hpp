@@ -19,21 +19,15 @@ struct OwnedFrame {
 
 class FrameInput {
  public:
-  explicit FrameInput(Executor& executor)
-      : executor_(executor), staging_(executor), history_(executor.space()) {}
+  explicit FrameInput(Executor& executor) : executor_(executor), staging_(executor) {}
 
   /// Returns whether the work that it queued is done with the caller's memory.
   bool copy(const ImageView& frame, OwnedFrame& owned);
   void convert(const Nv12View& frame, OwnedFrame& owned);
 
-  /// See `VideoOptions::smoothing`. `range` gives the levels.
-  void smooth(OwnedFrame& owned, float strength, ValueRange range);
-
  private:
   Executor& executor_;
   ImageStaging staging_;
-  Buffer<u8> history_;
-  ImageView history_shape_;
 };
 
 }  // namespace felzen

@@ -81,10 +81,9 @@ void PixelReader::blur_on_cpu(const Source& source, const Blur& blur, float* lev
 template <class Pixel>
 PixelMap<Pixel> PixelReader::pack(const MethodImage& image, const Options& options,
                                   Buffer<Pixel>& buffer) {
-  require_grey_or_rgb(image, options);
   const Planes from = planes(image, options);
   const Executor::Stage stage(executor_, "colour");
-  const int step = from.colours == 3;
+  const int step = from.colours >= 3;
   Pixel* const pixels = buffer.reserve(from.pixels());
   for_each_vectorised(executor_, from.pixels(),
                       Pack<Pixel>{from.plane(0), from.plane(step), from.plane(2 * step), pixels});
@@ -92,10 +91,16 @@ PixelMap<Pixel> PixelReader::pack(const MethodImage& image, const Options& optio
 }
 
 PixelMap<Rgb> PixelReader::rgb(const MethodImage& image, const Options& options) {
+  require_grey_or_rgb(image, options);
+  return preview(image, options);
+}
+
+PixelMap<Rgb> PixelReader::preview(const MethodImage& image, const Options& options) {
   return pack(image, options, rgb_);
 }
 
 PixelMap<Lab> PixelReader::lab(const MethodImage& image, const Options& options) {
+  require_grey_or_rgb(image, options);
   return pack(image, options, lab_);
 }
 

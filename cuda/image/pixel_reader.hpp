@@ -57,6 +57,8 @@ class PixelReader {
   /// overwrite the planes.
   PixelMap<Rgb> rgb(const MethodImage& image, const Options& options);
   PixelMap<Lab> lab(const MethodImage& image, const Options& options);
+  /// Like `rgb`, for any image: its first three channels, or else its first as grey.
+  PixelMap<Rgb> preview(const MethodImage& image, const Options& options);
 
  private:
   template <class Pixel>

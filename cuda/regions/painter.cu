@@ -9,7 +9,21 @@ namespace felzen {
 namespace {
 
 using Colour = decltype(Rgb::bits);
-constexpr Colour kYellow = 0x00ffff;
+constexpr Colour kWhite = 0xffffff;
+
+/// `first`, with `share` 256ths of `second` mixed in.
+FELZEN_HD Colour mix(Colour first, Colour second, u32 share) {
+  const auto part = [=](u32 mask) {
+    return ((first & mask) * (256 - share) + (second & mask) * share) >> 8 & mask;
+  };
+  return part(0xff00ff) | part(0x00ff00);
+}
+
+// Consecutive labels are often neighbours, so each channel takes a large irrational step.
+FELZEN_HD Colour colour_of_label(i32 label) {
+  const auto channel = [=](u32 step) { return 32 + (((u32(label) + 1) * step >> 24) * 7 >> 3); };
+  return channel(0xd1b54a33) | channel(0xabc98389) << 8 | channel(0x8cb92ba7) << 16;
+}
 
 template <class Level>
 FELZEN_HD Colour colour_of(const Source& source, Level level) {
@@ -46,7 +60,6 @@ struct Canvas {
   }
 };
 
-// Without a palette, each label's hash is its colour.
 struct FillSegments {
   Canvas canvas;
   const Colour* palette;
@@ -58,20 +71,24 @@ struct FillSegments {
     const u32 last = last_label;
     local.fill(y, begin, end, [=](int /*x*/, const i32* label) {
       return colours ? colours[lesser(u32(*label), last)]
-                     : hash(hash(u64(*label) + 1)) >> 8 | 0x202020;
+                     : colour_of_label(*label);
     });
   }
 };
 
+// A light line beside a dark one shows on any background.
 template <class T>
 struct DrawOutlines {
   Canvas canvas;
   const Source* calibrated;
+  bool tinted;
 
   FELZEN_HD void operator()(int y, int begin, int end) const {
     const Source source = *calibrated;
     const Canvas local = canvas;
     const int below = y + 1 < source.height ? source.width : 0;
+    const int above = y > 0 ? -source.width : 0;
+    const bool tint = tinted;
     const bool plain = std::is_same_v<T, u8> && source.samples_are_levels() && source.colours >= 3;
     local.fill(y, begin, end, [&](int x, const i32* label) {
       const auto byte = [&](int c) {
@@ -79,8 +96,10 @@ struct DrawOutlines {
       };
       const Colour own = plain ? byte(0) | byte(1) | byte(2)
                                : colour_of(source, [&](int c) { return source.level<T>(x, y, c); });
-      return select((label[x + 1 < source.width] != *label) | (label[below] != *label), kYellow,
-                    own);
+      const bool on_line = (label[x + 1 < source.width] != *label) | (label[below] != *label);
+      if (tint) return mix(mix(own, colour_of_label(*label), 112), 0, select(on_line, 96, 0));
+      const bool in_shadow = (label[-(x > 0)] != *label) | (label[above] != *label);
+      return mix(own, select(on_line, kWhite, 0), select(on_line, 176, select(in_shadow, 144, 0)));
     });
   }
 };
@@ -91,10 +110,10 @@ struct DrawOutlines {
 void Painter::paint(const Source& source, const Source* calibrated, const i32* labels, Style style,
                     u8* rgb, u32 room) {
   Canvas canvas{labels, source.width, rgb};
-  if (style == Style::boundaries) {
+  if (style == Style::boundaries || style == Style::overlay) {
     visit_sample_type(source.type, [&](auto zero) {
       for_each_span(executor_, source.width, source.height, 1,
-                    DrawOutlines<decltype(zero)>{canvas, calibrated});
+                    DrawOutlines<decltype(zero)>{canvas, calibrated, style == Style::overlay});
     });
     return;
   }

@@ -14,10 +14,7 @@ struct BytePlane {
   FELZEN_HD u8* row(int y) const { return levels + std::size_t(y) * width; }
 };
 
-/// A frame in 8 bits: its three colours, and its brightness at ever halved sizes.
-///
-/// Grey counts as three equal colours, further channels are averaged into the three, and masked
-/// pixels are black.
+/// A frame's brightness in 8 bits, at ever halved sizes. Masked pixels are black.
 class Pyramid {
  public:
   /// No level but the first has a shorter side.
@@ -27,17 +24,13 @@ class Pyramid {
 
   /// `calibrated` is the packed `shape` with its range set, in the executor's memory.
   void build(Executor& executor, const Source& shape, const Source* calibrated);
-  void copy(Executor& executor, const Pyramid& other);
 
   int width() const { return width_; }
   int height() const { return height_; }
   int levels() const { return levels_; }
-  BytePlane colour(int channel) const;
   BytePlane brightness(int level) const;
 
  private:
-  std::size_t resize(int width, int height);
-
   Buffer<u8> bytes_;
   int width_ = 0;
   int height_ = 0;

@@ -12,11 +12,6 @@
 namespace felzen {
 namespace {
 
-// Segments count from 1 here, and 0 stands for the masked pixels.
-FELZEN_HD u32 segment_of(i32 label, int start_label) {
-  return label < 0 ? 0 : label - start_label + 1;
-}
-
 /// Whether the frame fits its tables. If not, the steps leave everything as it is.
 struct Fit {
   const i32* segments;
@@ -36,21 +31,19 @@ struct Outcome {
   PairTable::Status overlaps;
 };
 
+// Segments count from 1 in the table, where 0 stands for none.
 struct CountOverlaps {
-  const u32* previous;
-  const i32* labels;
+  const i32* carried;
+  const i32* segments;
   int width;
-  int start_label;
   PairTable table;
 
   FELZEN_HD void operator()(int y, int begin, int end) const {
-    const u32* const before = previous + std::size_t(y) * width;
-    const i32* const now = labels + std::size_t(y) * width;
+    const i32* const before = carried + std::size_t(y) * width;
+    const i32* const now = segments + std::size_t(y) * width;
     for_each_run(
         begin, end, [=](int a, int b) { return (before[a] == before[b]) & (now[a] == now[b]); },
-        [&](int start, int stop) {
-          table.add(before[start], segment_of(now[start], start_label), stop - start);
-        });
+        [&](int start, int stop) { table.add(before[start] + 1, now[start] + 1, stop - start); });
   }
 };
 
@@ -122,30 +115,24 @@ struct AssignIds {
 
 struct Relabel {
   Fit fit;
-  LabelTarget frame;
-  int width;
-  u32* segments;
+  LabelMap segments;
   const i32* ids;
+  i32* out;
 
   FELZEN_HD void operator()(int y, int begin, int end) const {
-    if (!fit) return;
-    const Relabel local = *this;
-    for (std::size_t i = std::size_t(y) * width + begin; begin < end; ++begin, ++i) {
-      const u32 segment = segment_of(local.frame.labels[i], local.frame.start_label);
-      local.segments[i] = segment;
-      if (segment) local.frame.labels[i] = local.ids[segment - 1];
-    }
+    const i32* const from = segments.row(y);
+    const i32* const table = ids;
+    i32* const to = out + std::size_t(y) * segments.width;
+    const bool fits = bool(fit);
+    for (int x = begin; x < end; ++x) to[x] = from[x] < 0 || !fits ? kMaskedLabel : table[from[x]];
   }
 };
 
 struct Remembered {
   explicit Remembered(const Executor& executor)
-      : segments(executor.space()), ids(executor.space()), host_ids(executor.result_space()) {}
+      : ids(executor.space()), host_ids(executor.result_space()) {}
 
-  int width = 0;
-  int height = 0;
   u32 count = 0;
-  Buffer<u32> segments;  ///< Of each pixel.
   Buffer<i32> ids;
   Buffer<i32> host_ids;
 };
@@ -161,14 +148,14 @@ class Tracker::Impl {
         next_(like),
         outcome_(like.result_space()) {}
 
-  void enqueue(Executor& executor, const LabelTarget& frame, int width, int height) {
+  void enqueue(Executor& executor, const Segments& frame, const i32* carried, i32* ids) {
     const u32 expected =
-        executor.on_gpu() ? lesser(2 * segments_, u32(width) * height) : *frame.count;
+        executor.on_gpu() ? lesser(2 * segments_, frame.map.pixels()) : *frame.count;
     const Fit fit{frame.count, std::max({expected, last_.count, kLeastRoom}), status_.reserve(2)};
     const u32 places = fit.room + 1;
     executor.fill_bytes(status_.data(), 0, 2);
     executor.fill_bytes(predecessors_.reserve(std::bit_ceil(places)), 0xff, places);
-    if (width == last_.width && height == last_.height) find_predecessors(executor, frame, fit);
+    find_predecessors(executor, frame.map, carried, fit);
 
     u32* const new_before = new_before_.reserve(std::bit_ceil(places));
     for_each(executor, places, FlagNewSegments{fit, predecessors_.data(), new_before});
@@ -180,11 +167,8 @@ class Tracker::Impl {
              AssignIds{fit, predecessors_.data(), new_before, last_.ids.data(), fresh,
                        next_.ids.reserve(std::bit_ceil(places)),
                        next_.host_ids.reserve(std::bit_ceil(places)), outcome_.reserve(1)});
-    for_each_span(executor, width, height, 1,
-                  Relabel{fit, frame, width, next_.segments.reserve(std::size_t(width) * height),
-                          next_.ids.data()});
-    next_.width = width;
-    next_.height = height;
+    for_each_span(executor, frame.map.width, frame.map.height, 1,
+                  Relabel{fit, frame.map, next_.ids.data(), ids});
   }
 
   bool commit() {
@@ -203,13 +187,11 @@ class Tracker::Impl {
  private:
   static constexpr u32 kLeastRoom = 256;
 
-  void find_predecessors(Executor& executor, const LabelTarget& frame, Fit fit) {
+  void find_predecessors(Executor& executor, const LabelMap& map, const i32* carried, Fit fit) {
     PairTable table{slots_.reserve(std::bit_ceil(table_slots_)), table_slots_, status_.data(),
                     executor.concurrent()};
     executor.fill_bytes(table.slots, 0, table.capacity);
-    for_each_span(
-        executor, last_.width, last_.height, 16,
-        CountOverlaps{last_.segments.data(), frame.labels, last_.width, frame.start_label, table});
+    for_each_span(executor, map.width, map.height, 16, CountOverlaps{carried, map.labels, map.width, table});
     ++table.status;  // Listing counts the pairs again.
     PairSlot* const overlaps = overlaps_.reserve(std::bit_ceil(table_slots_));
     for_each(executor, table.capacity, PairCounter::ListUsed{table, overlaps});
@@ -245,8 +227,8 @@ Tracker::Tracker(const Executor& like, i32 first_id)
     : impl_(std::make_unique<Impl>(like, first_id)) {}
 Tracker::~Tracker() = default;
 
-void Tracker::enqueue(Executor& executor, const LabelTarget& frame, int width, int height) {
-  impl_->enqueue(executor, frame, width, height);
+void Tracker::enqueue(Executor& executor, const Segments& frame, const i32* carried, i32* ids) {
+  impl_->enqueue(executor, frame, carried, ids);
 }
 
 bool Tracker::commit() { return impl_->commit(); }

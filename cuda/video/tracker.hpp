@@ -20,10 +20,11 @@ class Tracker {
   Tracker(const Executor& like, i32 first_id);
   ~Tracker();
 
-  /// Queues the replacement of the frame's labels by ids.
-  void enqueue(Executor& executor, const LabelTarget& frame, int width, int height);
+  /// Queues the writing of each pixel's id. `carried` has the last frame's segments at this
+  /// frame's pixels, and is negative where there is none.
+  void enqueue(Executor& executor, const Segments& frame, const i32* carried, i32* ids);
   /// After a wait: makes that frame the one that the next follows. If it returns false instead,
-  /// the labels are unchanged, and `enqueue` has more room next time.
+  /// the ids are unusable, and `enqueue` has more room next time.
   bool commit();
 
  private:

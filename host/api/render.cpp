@@ -12,7 +12,8 @@ Style parse_style(std::string_view name) {
   if (name == "boundaries") return Style::boundaries;
   if (name == "mean") return Style::mean;
   if (name == "random") return Style::random;
-  throw InvalidInput("style must be boundaries, mean or random, not '" + std::string(name) + "'");
+  if (name == "overlay") return Style::overlay;
+  throw InvalidInput("style must be boundaries, mean, random or overlay, not '" + std::string(name) + "'");
 }
 
 class Renderer::Impl {

@@ -51,7 +51,7 @@ class VideoSegmenter::Impl {
         options_(options),
         gpu_sharers_(placement.gpu_sharers),
         input_executor_(placement),
-        tracker_(input_executor_, options.start_label) {
+        follower_(input_executor_, video, options.start_label) {
     options.validate();
     if (!(video.smoothing >= 0) || video.smoothing >= 1)
       throw InvalidInput("smoothing must be from 0 to below 1");
@@ -90,8 +90,6 @@ class VideoSegmenter::Impl {
     {
       const Executor::Call call(input_executor_, stream);
       const bool copied = load(input_, lane.input);
-      if (video_.smoothing > 0)
-        input_.smooth(lane.input, video_.smoothing, motion_range(lane.input.view));
       clip_range_.apply(lane.input.view);
       if (!copied && !owner) input_executor_.wait();
     }
@@ -130,12 +128,6 @@ class VideoSegmenter::Impl {
   }
 
  private:
-  static ValueRange motion_range(const ImageView& frame) {
-    if (frame.range.follows_samples())
-      throw InvalidInput("smoothing needs the same range for all frames, not an automatic one");
-    return presumed_range(frame);
-  }
-
   void serve(Lane& lane, const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
     const auto unlocked = [&](const auto& step) {
@@ -149,14 +141,14 @@ class VideoSegmenter::Impl {
     };
     while (changed_.wait(lock, stop, [&] { return lane.state == Lane::State::submitted; })) {
       unlocked([&] { lane.segment(); });
-      if (video_.stable_ids) {
-        // Ids pass from each frame to the next, so this step takes frames in order.
+      if (lane.follows()) {
+        // This step takes frames in order.
         if (!changed_.wait(lock, stop, [&] { return tracked_ == lane.frame.index; })) return;
-        unlocked([&] { lane.complete(&tracker_); });
+        unlocked([&] { lane.complete(follower_); });
         ++tracked_;
         changed_.notify_all();
       } else {
-        unlocked([&] { lane.complete(nullptr); });
+        unlocked([&] { lane.complete(follower_); });
       }
       unlocked([&] { lane.finish(); });
       lane.state = Lane::State::finished;
@@ -170,7 +162,7 @@ class VideoSegmenter::Impl {
   Executor input_executor_;
   FrameInput input_{input_executor_};
   ClipRange clip_range_{input_executor_};
-  Tracker tracker_;
+  Follower follower_;
   Recycler<FrameOutput> outputs_;
 
   mutable std::mutex mutex_;

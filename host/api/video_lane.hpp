@@ -7,7 +7,7 @@
 
 #include "cuda/image/frame_input.hpp"
 #include "cuda/regions/painter.hpp"
-#include "cuda/video/tracker.hpp"
+#include "cuda/video/follower.hpp"
 #include "host/api/pipeline.hpp"
 
 namespace felzen {
@@ -31,8 +31,10 @@ class VideoLane {
       : executor(placement), pipeline(executor, options), video_(video) {}
 
   void segment(OnStall on_stall = OnStall::give_up);
-  /// With a tracker, lanes must take turns here in the order of their frames.
-  void complete(Tracker* tracker);
+  /// Whether a frame's results depend on the frame before.
+  bool follows() const { return video_.stable_ids || video_.smoothing > 0; }
+  /// If they do, lanes must take turns here in the order of their frames.
+  void complete(Follower& follower);
   void finish();
 
   Executor executor;
@@ -44,10 +46,15 @@ class VideoLane {
  private:
   template <class Work>
   void step(const char* name, const Work& work);
+  void look();
   void render();
   void enqueue_outputs();
 
   const VideoOptions& video_;
+  Buffer<i32> own_labels_{executor.space()};
+  PixelReader reader_{executor};
+  Sighting sighting_{executor};
+  Survey picture_survey_{executor};
   Painter painter_{executor};
   u32 label_room_ = 16384;  ///< For means, as a GPU's host knows only the last frame's count.
   Stopwatch since_start_;

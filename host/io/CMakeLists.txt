@@ -12,5 +12,5 @@ target_link_libraries(felzen_io
   PRIVATE fmt::fmt GIF::GIF PkgConfig::FELZEN_CODECS ${CMAKE_DL_LIBS})
 
 # Linking imgcodecs adds 50 ms to every start, so it is loaded only for the formats that need it.
-felzen_add_module(felzen_opencv SOURCES formats/opencv_module.cpp OPENCV core imgcodecs)
+felzen_add_module(felzen_opencv SOURCES formats/opencv_module.cpp OPENCV core imgcodecs imgproc)
 add_dependencies(felzen_io felzen_opencv)

@@ -39,6 +39,13 @@ Image read_image(const std::filesystem::path& path, const ReadOptions& options) 
   return image;
 }
 
+Image read_mask(const std::filesystem::path& path) {
+  const Request request{std::nullopt, Purpose::companion};
+  Image stencil = read_file(path, [&](const FileReader& file) { return decode(file, request); }, {});
+  mask_with(stencil, stencil);
+  return stencil;
+}
+
 bool has_image_extension(const std::filesystem::path& path) {
   static constexpr std::string_view kExtensions[] = {
       ".jpg",  ".jpeg", ".jpe", ".jfif", ".png", ".apng", ".tif", ".tiff", ".btf",

@@ -28,6 +28,9 @@ struct ReadOptions {
 /// Safe to call from several threads.
 Image read_image(const std::filesystem::path& path, const ReadOptions& options = {});
 
+/// Reads a file as `ReadOptions::mask` does. The result has the mask that it would give an image.
+Image read_mask(const std::filesystem::path& path);
+
 /// Whether the name, in any letter case, is that of a format that `read_image` reads.
 bool has_image_extension(const std::filesystem::path& path);
 

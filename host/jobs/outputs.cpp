@@ -69,7 +69,9 @@ void OutputWriter::write(const Outputs& outputs, const io::Image& image,
   for (io::AtomicFile& file : staged) file.commit();
   if (outputs.preview.empty()) return;
   const Buffer<std::uint8_t> picture(3 * labels.pixels());
-  renderer_.render(image.view, labels, outputs.style, {picture.data()});
+  ImageView shown = image.view;
+  if (outputs.stretch && shown.type != SampleType::u8) shown.range = kPreviewRange;
+  renderer_.render(shown, labels, outputs.style, {picture.data()});
   io::write_picture(outputs.preview, picture.data(), labels.width, labels.height);
 }
 

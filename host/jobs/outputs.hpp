@@ -20,6 +20,7 @@ struct Outputs {
   std::filesystem::path stats{};
   std::filesystem::path adjacency{};
   Style style = Style::boundaries;
+  bool stretch = false;  ///< As `VideoOptions::stretch`.
 
   std::vector<std::filesystem::path> files() const;
   /// With several scales, "a.png" becomes "a.k500.png".

@@ -97,7 +97,7 @@ Demuxer::Kind Demuxer::kind_of(const std::string& name) {
 void Demuxer::check_options(const SourceRequest& request) const {
   if (!camera() && !request.size.empty() && names_container(request.name))
     throw InvalidInput(name_ +
-                       ": --size is for raw frames and cameras, and does not resize a video");
+                       ": --size is for raw frames and cameras, and does not resize a video; --resize does");
   if (!camera() && request.size.empty() && !request.pixel_format.empty())
     throw InvalidInput("--pixel-format is for raw frames, which need --size WxH too");
   if (!request.pixel_format.empty() &&
@@ -188,7 +188,12 @@ void Demuxer::choose_stream() {
   stream_ = input_->streams[index];
 }
 
-bool Demuxer::read(AVPacket& packet) {
+const AVStream* Demuxer::open_sound() {
+  sound_index_ = av_find_best_stream(input_.get(), AVMEDIA_TYPE_AUDIO, -1, stream_->index, nullptr, 0);
+  return sound_index_ < 0 ? nullptr : input_->streams[sound_index_];
+}
+
+bool Demuxer::read(AVPacket& packet, const std::function<void(const AVPacket&)>& take_sound) {
   for (watchdog_.restart();;) {
     av_packet_unref(&packet);
     const int status = av_read_frame(input_.get(), &packet);
@@ -203,6 +208,8 @@ bool Demuxer::read(AVPacket& packet) {
     } else if (packet.stream_index == stream_->index) {
       if (packet.flags & AV_PKT_FLAG_CORRUPT) damage_.note("a frame is incomplete");
       return true;
+    } else if (packet.stream_index == sound_index_) {
+      take_sound(packet);
     }
   }
 }

@@ -5,17 +5,19 @@
 
 namespace felzen::media {
 
-/// Opens a file, a pipe, a URL or a camera, and reads the packets of its video stream.
+/// Opens a file, a pipe, a URL or a camera, and reads the packets of its video and sound.
 class Demuxer {
  public:
   Demuxer(const SourceRequest& request, Damage& damage);
 
   AVFormatContext& input() const { return *input_; }
   AVStream& stream() const { return *stream_; }
+  /// Makes `read` pass on the packets of sound that it meets. Null if there is no sound.
+  const AVStream* open_sound();
   bool camera() const { return kind_ == Kind::camera; }
   bool live() const { return live_; }
   /// False at the end, however that came.
-  bool read(AVPacket& packet);
+  bool read(AVPacket& packet, const std::function<void(const AVPacket&)>& take_sound);
   /// Why reading broke off, or nothing.
   std::string failure() const;
 
@@ -41,6 +43,7 @@ class Demuxer {
   std::unique_ptr<ByteStream> stored_;
   InputHandle input_;
   AVStream* stream_ = nullptr;
+  int sound_index_ = -1;
   bool live_ = false;
   int read_error_ = 0;
 };

@@ -7,6 +7,7 @@
 #include "host/base/recycler.hpp"
 #include "host/media/converter.hpp"
 #include "host/media/muxer.hpp"
+#include "host/media/sound.hpp"
 
 extern "C" {
 #include <libavutil/imgutils.h>
@@ -141,11 +142,17 @@ class FfmpegEncoder final : public Encoder {
       : request_(std::move(request)),
         raster_(raster_for(codec, request_.width, request_.height)),
         encoder_(start_encoder(request_, format, codec, raster_)),
-        muxer_(request_.path, request_.name, *encoder_) {}
+        muxer_(request_.path, request_.name, *encoder_,
+               request_.sound ? &request_.sound->parameters() : nullptr) {
+    if (!request_.sound || muxer_.has_sound()) return;
+    request_.sound->discard();
+    if (format.audio_codec != AV_CODEC_ID_NONE)
+      refused_sound_ = avcodec_get_name(request_.sound->parameters().codec_id);
+  }
 
   std::function<void()> prepare(const Picture& picture, std::int64_t time) override {
     return [this, time, frame = framers_.borrow()->frame(picture, raster_, request_.pixel_aspect)] {
-      last_time_ = std::max(last_time_ + 1, av_rescale_q(time, native(request_.timing.time_base),
+      last_time_ = std::max(last_time_ + 1, av_rescale_q(time - request_.first_time, native(request_.timing.time_base),
                                                          encoder_->time_base));
       frame->pts = last_time_;
       encode(frame.get());
@@ -154,9 +161,11 @@ class FfmpegEncoder final : public Encoder {
 
   void finish() override {
     encode(nullptr);
+    write_sound(double(last_time_) * av_q2d(encoder_->time_base) + 1 / av_q2d(encoder_->framerate));
     muxer_.finish();
   }
 
+  const char* refused_sound() const override { return refused_sound_; }
   bool holds_frames() const override { return muxer_.holds_frames(); }
   bool fragmented() const override { return muxer_.fragmented(); }
 
@@ -166,11 +175,11 @@ class FfmpegEncoder final : public Encoder {
                                 av_find_input_format("mov"), nullptr),
             request_.name);
     const InputHandle input(opened);
-    Muxer copy(path, request_.name, *encoder_, opened->streams[0]);
+    Muxer copy(path, request_.name, *encoder_, muxer_.has_sound() ? &request_.sound->parameters() : nullptr, opened->streams[0]);
     const PacketHandle packet = new_packet();
     for (int status = 0; (status = av_read_frame(opened, packet.get())) != AVERROR_EOF;) {
       checked(status, request_.name);
-      copy.write(*packet, opened->streams[0]->time_base);
+      copy.write(*packet, opened->streams[packet->stream_index]->time_base);
       av_packet_unref(packet.get());
     }
     copy.finish();
@@ -183,7 +192,18 @@ class FfmpegEncoder final : public Encoder {
       const int status = avcodec_receive_packet(encoder_.get(), packet_.get());
       if (status == AVERROR(EAGAIN) || status == AVERROR_EOF) return;
       checked(status, request_.name);
+      write_sound(double(packet_->pts) * av_q2d(encoder_->time_base));
       muxer_.write(*packet_, encoder_->time_base);
+    }
+  }
+
+  /// Up to so many seconds into the file.
+  void write_sound(double end) {
+    if (!muxer_.has_sound()) return;
+    const double first = request_.timing.seconds(request_.first_time);
+    while (const PacketHandle packet = request_.sound->take(first, first + end)) {
+      packet->stream_index = 1;
+      muxer_.write(*packet, request_.sound->time_base());
     }
   }
 
@@ -191,6 +211,7 @@ class FfmpegEncoder final : public Encoder {
   const Raster raster_;
   CodecHandle encoder_;
   Muxer muxer_;
+  const char* refused_sound_ = nullptr;
   std::int64_t last_time_ = -1;
   PacketHandle packet_ = new_packet();
   Recycler<Framer> framers_;

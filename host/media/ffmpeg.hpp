@@ -7,6 +7,7 @@ extern "C" {
 #include <libavutil/pixdesc.h>
 }
 
+#include <algorithm>
 #include <memory>
 #include <new>
 #include <string>
@@ -43,6 +44,14 @@ inline std::shared_ptr<AVFrame> new_frame() {
 }
 
 inline PacketHandle new_packet() { return PacketHandle(allocated(av_packet_alloc())); }
+
+inline void set_extradata(AVCodecParameters& to, std::span<const std::uint8_t> bytes) {
+  av_freep(static_cast<void*>(&to.extradata));
+  to.extradata =
+      static_cast<std::uint8_t*>(allocated(av_mallocz(bytes.size() + AV_INPUT_BUFFER_PADDING_SIZE)));
+  to.extradata_size = int(bytes.size());
+  std::ranges::copy(bytes, to.extradata);
+}
 
 inline bool is_format(const AVInputFormat* format, const char* name) {
   return format == av_find_input_format(name);

@@ -25,6 +25,8 @@ struct Ratio {
 struct Timing {
   Ratio frame_rate;
   Ratio time_base;  ///< Seconds per unit of `SourceFrame::time`.
+
+  double seconds(std::int64_t time) const { return double(time) * time_base.value(); }
 };
 
 using Allocate = std::function<std::shared_ptr<std::uint8_t[]>(std::size_t bytes)>;
@@ -37,12 +39,17 @@ struct SourceFrame {
   Ratio pixel_aspect{};  ///< Of the upright frame.
 };
 
+class Sound;
+
 class Source {
  public:
   virtual ~Source() = default;
   virtual Timing timing() const = 0;
   /// Whether frames come at their own pace, and cannot be waited for.
   virtual bool live() const = 0;
+  /// Before the first frame: the sound from so many seconds on, for one encoder. Null if there is
+  /// none.
+  virtual std::shared_ptr<Sound> listen(double /*from*/) { return nullptr; }
   /// Empty at the end, or once the request's `stop` is set.
   virtual std::optional<SourceFrame> next() = 0;
   /// After the end: what was wrong with the input, if it cost pixels or frames.
@@ -79,6 +86,8 @@ struct EncoderRequest {
   int height;
   Ratio pixel_aspect;
   bool prompt;  ///< Hold no frames back, at some cost in speed.
+  std::int64_t first_time;  ///< The file's clock starts here.
+  std::shared_ptr<Sound> sound;
 };
 
 /// Its file plays at all times. A write that fails is taken back, and nothing may follow it.
@@ -88,6 +97,8 @@ class Encoder {
   /// Converts a picture, on any thread. The result encodes it, and must be called in order.
   virtual std::function<void()> prepare(const Picture& picture, std::int64_t time) = 0;
   virtual void finish() = 0;
+  /// The codec of the request's sound if the format is one for sound but cannot hold it, or null.
+  virtual const char* refused_sound() const = 0;
   /// Whether a frame has reached the file.
   virtual bool holds_frames() const = 0;
   /// Whether the file is an MP4 or the like in fragments, in which some programs cannot seek.

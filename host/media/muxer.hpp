@@ -4,14 +4,15 @@
 
 namespace felzen::media {
 
-/// A video file with one stream.
+/// A video file. Its stream 0 holds the frames, and stream 1 any sound.
 class Muxer {
  public:
+  /// Sound that the format cannot hold is left out.
   /// `name` chooses the format, and stands for `path` in messages. Each frame goes to the file at
   /// once, so that it plays however the process ends. With `original`, the file is a copy of that
   /// recorded stream instead, and plays only when finished.
   Muxer(std::string path, std::string name, const AVCodecContext& encoder,
-        const AVStream* original = nullptr);
+        const AVCodecParameters* sound, const AVStream* original = nullptr);
 
   /// A failure cuts the file back to its last whole frame, and closes it.
   void write(AVPacket& packet, AVRational time_base);
@@ -19,6 +20,7 @@ class Muxer {
 
   bool holds_frames() const { return finished_ || playable_bytes_ > header_bytes_; }
   bool fragmented() const { return fragmented_; }
+  bool has_sound() const { return output_->nb_streams > 1; }
 
  private:
   struct FreeOutput {
@@ -28,6 +30,8 @@ class Muxer {
     }
   };
 
+  int start(const AVCodecContext& encoder, const AVCodecParameters* sound,
+            const AVStream* original);
   void settle(int status);
 
   std::string path_;
@@ -35,7 +39,6 @@ class Muxer {
   bool recording_;
   AVRational frame_duration_;
   std::unique_ptr<AVFormatContext, FreeOutput> output_;
-  AVStream* stream_ = nullptr;
   bool fragmented_ = false;
   bool finished_ = false;
   std::int64_t header_bytes_ = 0;

@@ -1,11 +1,14 @@
 // Reads video with FFmpeg.
 #include <algorithm>
+#include <utility>
+#include <vector>
 
 #include "host/base/recycler.hpp"
 #include "host/media/demuxer.hpp"
 #include "host/media/frame_image.hpp"
 #include "host/media/input_name.hpp"
 #include "host/media/orientation.hpp"
+#include "host/media/sound.hpp"
 #include "host/media/truncation.hpp"
 
 extern "C" {
@@ -40,6 +43,11 @@ class FfmpegSource final : public Source {
   std::string damage() const override { return stop_ ? damage_before_stop_ : damage_.first(); }
   std::string failure() const override { return failure_; }
 
+  std::shared_ptr<Sound> listen(double from) override {
+    const AVStream* const stream = demuxer_.open_sound();
+    return stream ? listeners_.emplace_back(std::make_shared<Sound>(*stream, from)) : nullptr;
+  }
+
   std::optional<SourceFrame> next() override {
     const std::shared_ptr<AVFrame> frame = new_frame();
     for (int status = 0; (status = avcodec_receive_frame(decoder_.get(), frame.get())) != 0;) {
@@ -59,7 +67,9 @@ class FfmpegSource final : public Source {
       image.view = turn.applied_to(image.view);
       return image;
     };
-    return SourceFrame{count_++, time_of(*frame), pixels, pixel_aspect(*frame, turn)};
+    SourceFrame decoded{count_++, time_of(*frame), pixels, pixel_aspect(*frame, turn)};
+    pass_on_sound();
+    return decoded;
   }
 
  private:
@@ -91,9 +101,20 @@ class FfmpegSource final : public Source {
     if (jpeg_passed_ && jpeg_failed_) damage_.note("a frame's JPEG data is damaged");
   }
 
+  // Sound that comes before the first frame waits for it, as that frame starts the clock.
+  void pass_on_sound() {
+    if (count_ == 0) return;
+    for (const PacketHandle& packet : std::exchange(sound_packets_, {}))
+      for (const std::shared_ptr<Sound>& listener : listeners_) listener->add(*packet, origin_);
+  }
+
   // Reads to the true end, whatever the header counts.
   void feed_decoder() {
-    if (demuxer_.read(*packet_)) {
+    const auto take_sound = [&](const AVPacket& packet) {
+      sound_packets_.emplace_back(allocated(av_packet_clone(&packet)));
+      pass_on_sound();
+    };
+    if (demuxer_.read(*packet_, take_sound)) {
       // Stopping cuts the last packet short.
       if (stop_) return;
       truncation_.see(*packet_);
@@ -114,6 +135,7 @@ class FfmpegSource final : public Source {
         stamp != AV_NOPTS_VALUE && last_stamp_ != AV_NOPTS_VALUE && stamp > last_stamp_;
     if (count_ > 1) time_ += follows ? stamp - last_stamp_ : frame_duration_;
     last_stamp_ = stamp;
+    if (stamp != AV_NOPTS_VALUE) origin_ = timing_.seconds(stamp - time_);
     return time_;
   }
 
@@ -137,6 +159,9 @@ class FfmpegSource final : public Source {
   std::int64_t frame_duration_ = 1;
   std::int64_t last_stamp_ = AV_NOPTS_VALUE;
   std::int64_t time_ = 0;
+  double origin_ = 0;  ///< As `Sound::add` takes it.
+  std::vector<PacketHandle> sound_packets_;
+  std::vector<std::shared_ptr<Sound>> listeners_;
 };
 
 }  // namespace

@@ -10,12 +10,16 @@
 namespace felzen {
 
 enum class Style {
-  boundaries,  ///< The image, with yellow outlines.
+  boundaries,  ///< The image, with white outlines and their shadows.
   mean,        ///< Each segment in its mean colour.
   random,      ///< Each segment in a colour that depends on its label alone.
+  overlay,     ///< The image, with each segment tinted in that colour.
 };
 
-/// Reads "boundaries", "mean" or "random".
+/// A range in which an image of any depth and exposure is visible.
+inline const ValueRange kPreviewRange = ValueRange::percentiles(0.5, 99.5);
+
+/// Reads "boundaries", "mean", "random" or "overlay".
 Style parse_style(std::string_view name);
 
 /// Packed 8-bit RGB that the caller owns, of the labels' width and height.

@@ -31,8 +31,8 @@ struct Nv12View {
 struct VideoOptions {
   /// Labels become ids that follow their segments from frame to frame. The partition is unchanged.
   bool stable_ids = true;
-  /// From 0 to below 1, against flicker: a pixel keeps its value until the input departs from it
-  /// by this share of 32 levels.
+  /// From 0 to below 1, against flicker: how firmly the last frame's segments are kept where they
+  /// still fit. Try 0.5. Above 0, a frame's partition depends on the frames before it.
   float smoothing = 0;
   /// Draws each frame when set.
   std::optional<Style> style{};
@@ -40,6 +40,8 @@ struct VideoOptions {
   int in_flight = 0;
   /// Where results are wanted.
   Memory output = Memory::host;
+  /// Draws frames of more than 8 bits in `kPreviewRange`, whatever range they are segmented in.
+  bool stretch = false;
 };
 
 /// One frame's results. Their memory returns to the stream when the last copy of this goes.

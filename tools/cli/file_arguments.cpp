@@ -45,7 +45,7 @@ void add_label_format_option(CLI::App& command, std::string& format) {
 
 void add_style_option(CLI::App& command, std::string& style) {
   command.add_option("--style", style, "How segments are drawn")
-      ->check(CLI::IsMember({"boundaries", "mean", "random"}));
+      ->check(CLI::IsMember({"boundaries", "mean", "random", "overlay"}));
 }
 
 }  // namespace felzen::cli

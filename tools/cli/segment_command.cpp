@@ -31,7 +31,7 @@ void run(const SegmentArguments& arguments) {
       .settings = {arguments.method.options(), arguments.method.scales(),
                    arguments.input.read_options(), arguments.input.range()},
       .outputs = {arguments.labels, arguments.preview, arguments.stats, arguments.adjacency,
-                  parse_style(arguments.style)},
+                  parse_style(arguments.style), !arguments.input.range()},
       .verify = arguments.verify,
       .placement_for =
           [&](double pixels) {

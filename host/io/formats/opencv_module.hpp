@@ -5,5 +5,7 @@
 
 #include "host/io/image.hpp"
 
-/// The entry point of libfelzen_opencv.so. Throws `felzen::Error`.
+/// The entry points of libfelzen_opencv.so, which throw `felzen::Error`.
 extern "C" void felzen_opencv_decode(const std::uint8_t* file, int size, felzen::io::Image* image);
+/// Fills the samples of `to`. Both views have packed pixels, of u8, u16, f32 or f64.
+extern "C" void felzen_opencv_resize(const felzen::ImageView& from, const felzen::ImageView& to);

@@ -29,14 +29,14 @@ class LabelFiles final : public Sink {
                                                earlier_.front().filename().string()));
   }
 
-  void begin(const Frame& /*frame*/, const media::SourceFrame& /*origin*/) override {
+  void begin(const Frame& /*frame*/, const Origin& /*origin*/) override {
     for (const fs::path& path : std::exchange(earlier_, {})) {
       std::error_code error;
       if (fs::remove(path, error); error) throw io::FileError(path, error.message());
     }
   }
 
-  std::function<void()> take(const Frame& frame, const media::SourceFrame& origin) override {
+  std::function<void()> take(const Frame& frame, const Origin& origin) override {
     io::write_labels(folder_ / fmt::format("{:0{}}.{}", origin.index, kLeastDigits, format_),
                      frame.labels);
     return {};

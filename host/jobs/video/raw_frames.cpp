@@ -29,7 +29,7 @@ void write_picture(const Frame& frame) {
 
 class RawFrames final : public Sink {
  public:
-  std::function<void()> take(const Frame& frame, const media::SourceFrame& /*origin*/) override {
+  std::function<void()> take(const Frame& frame, const Origin& /*origin*/) override {
     return [this, frame] {
       const std::pair size(frame.labels.width, frame.labels.height);
       if (size_.value_or(size) != size)

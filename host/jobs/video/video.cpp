@@ -15,6 +15,7 @@
 #include "host/jobs/pipeline/pipeline.hpp"
 #include "host/jobs/pipeline/status_line.hpp"
 #include "host/jobs/video/frame_files.hpp"
+#include "host/jobs/video/framing.hpp"
 #include "host/jobs/video/sources.hpp"
 #include "host/jobs/video/viewer.hpp"
 #include "host/media/input_name.hpp"
@@ -30,7 +31,12 @@ void check_outputs(const VideoJob& job) {
                        ": -o takes a file; to send a stream, pipe `-o -` to ffmpeg");
   if (!job.label_folder.empty() && is_label_name(input.filename()))
     outputs.push_back(job.label_folder / input.filename());
-  check_replacements(outputs, {&input, input == "-" ? 0U : 1U});
+  if (!job.stats.empty()) outputs.push_back(job.stats);
+  std::vector<std::filesystem::path> inputs(input != "-", input);
+  if (job.mask) inputs.push_back(*job.mask);
+  if (job.mask && !job.label_folder.empty() && is_label_name(job.mask->filename()))
+    outputs.push_back(job.label_folder / job.mask->filename());
+  check_replacements(outputs, inputs);
   const auto folder = sequence_folder(job.source.name);
   if (folder && !job.label_folder.empty() && same_file(*folder, job.label_folder))
     throw io::FileError(job.label_folder, "labels need another folder than the frames");
@@ -39,6 +45,7 @@ void check_outputs(const VideoJob& job) {
 VideoOptions video_options(const VideoJob& job, bool live) {
   VideoOptions video = job.video;
   if (job.show || !job.outputs.empty()) video.style = job.style;
+  video.stretch = !job.range;
   // Frames that wait their turn are lag. With two, a device still has work while one is written.
   if (live && video.in_flight == 0) video.in_flight = 2;
   return video;
@@ -51,7 +58,7 @@ bool can_be_read_again(const std::string& input) {
 
 /// One frame on its way.
 struct Item {
-  media::SourceFrame origin;
+  Origin origin;
   Stopwatch age;
   io::Image image;
   bool submitted = false;
@@ -61,8 +68,9 @@ struct Item {
 
 class Video {
  public:
-  Video(const VideoJob& job, std::unique_ptr<media::Source> source, std::atomic<bool>& stop)
+  Video(const VideoJob& job, const Framing& framing, std::unique_ptr<media::Source> source, std::atomic<bool>& stop)
       : job_(job),
+        framing_(framing),
         stop_(stop),
         source_(std::move(source)),
         live_(job.live.value_or(source_->live())),
@@ -70,7 +78,8 @@ class Video {
     const bool prompt = !can_be_read_again(job.source.name);
     for (const std::string& output : job.outputs)
       sinks_.push_back(output == "-" ? raw_frame_sink()
-                                     : video_file_sink(output, source_->timing(), prompt, status_));
+                                     : video_file_sink(output, source_->timing(), job.audio ? source_->listen(0) : nullptr, prompt, status_));
+    if (!job.stats.empty()) sinks_.push_back(stats_sink(job.stats, source_->timing()));
     if (!job.label_folder.empty())
       sinks_.push_back(label_sink(job.label_folder, job.label_format, job.overwrite));
     if (job.show) {
@@ -125,7 +134,7 @@ class Video {
     if (!origin) return nullptr;
     if (!live_) latencies_.add("decode", watch.ms());
     auto item = std::make_shared<Item>();
-    item->origin = std::move(*origin);
+    item->origin = {std::move(*origin)};
     return item;
   }
 
@@ -136,7 +145,9 @@ class Video {
           pixel_buffers_.borrow(segmenter_.device() == Device::cpu() ? Space::host : Space::pinned);
       return std::shared_ptr<std::uint8_t[]>(buffer, buffer->reserve(bytes));
     });
+    item.image = framing_.apply(std::move(item.image));
     if (job_.range) item.image.view.range = *job_.range;
+    item.origin.image = item.image.view;
     latencies_.add("convert", watch.ms());
   }
 
@@ -144,7 +155,7 @@ class Video {
     std::unique_lock lock(mutex_);
     room_.wait(lock, [&] { return segmenter_.in_flight() < segmenter_.capacity(); });
     lock.unlock();
-    const auto image = std::make_shared<io::Image>(std::exchange(item.image, {}));
+    const auto image = std::make_shared<io::Image>(item.image);
     segmenter_.submit(image->view, {}, image);
     item.submitted = true;
   }
@@ -223,7 +234,9 @@ class Video {
                          name, damage, frames_.load());
     // A broadcast is usually joined in mid-picture.
     if (!damage.empty()) status_.say("felzen: warning: " + name + ": " + damage);
-    return frames_ == 0 && !stop_ ? name + ": holds no frames" : "";
+    if (frames_ > 0 || stop_) return {};
+    const bool whole = job_.start == 0 && job_.end == HUGE_VAL;
+    return name + (whole ? ": holds no frames" : ": holds no frames between --start and --end");
   }
 
   void finish_sinks() {
@@ -240,6 +253,7 @@ class Video {
   }
 
   const VideoJob& job_;
+  const Framing& framing_;
   std::atomic<bool>& stop_;
   StatusLine status_;
   std::atomic<long> drops_ = 0;
@@ -266,7 +280,10 @@ class Video {
 }  // namespace
 
 VideoReport run_video(const VideoJob& job) {
+  if (!(job.start >= 0) || !(job.start < job.end))
+    throw InvalidInput("--start must be from 0, and before --end");
   check_outputs(job);
+  const Framing framing(job.resize, job.mask);
   std::atomic<bool>& stop = interrupt_flag();
   std::unique_ptr<media::Source> source;
   try {
@@ -275,7 +292,7 @@ VideoReport run_video(const VideoJob& job) {
     if (!stop) throw;
     return {.interrupted = true};
   }
-  return Video(job, std::move(source), stop).run();
+  return Video(job, framing, excerpt(std::move(source), job.start, job.end), stop).run();
 }
 
 }  // namespace felzen::jobs

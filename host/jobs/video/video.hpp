@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -14,6 +15,10 @@ namespace felzen::jobs {
 struct VideoJob {
   media::SourceRequest source;  ///< Without `stop` and `is_sound_jpeg`.
   std::optional<bool> live;     ///< Whether to drop stale frames. By default the source decides.
+  double start = 0;  ///< In seconds from the first frame, as is `end`.
+  double end = HUGE_VAL;
+  std::string resize;  ///< As `Framing` takes it.
+  std::optional<std::filesystem::path> mask;
   std::optional<ValueRange> range;
   Options options;
   VideoOptions video;
@@ -21,6 +26,8 @@ struct VideoJob {
   Placement placement;
 
   std::vector<std::string> outputs;  ///< Video files, or "-" for raw frames.
+  bool audio = true;
+  std::filesystem::path stats;
   std::filesystem::path label_folder;
   std::string label_format;
   bool overwrite = false;  ///< Delete the label files that the folder already has.

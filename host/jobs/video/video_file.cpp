@@ -32,8 +32,8 @@ fs::path create_beside(const fs::path& earlier, const fs::path& extension) {
 
 class VideoFile final : public Sink {
  public:
-  VideoFile(fs::path name, const media::Timing& timing, bool prompt, StatusLine& status)
-      : name_(std::move(name)), timing_(timing), prompt_(prompt), status_(status) {
+  VideoFile(fs::path name, const media::Timing& timing, std::shared_ptr<media::Sound> sound, bool prompt, StatusLine& status)
+      : name_(std::move(name)), timing_(timing), sound_(std::move(sound)), prompt_(prompt), status_(status) {
     video_module().check_output_name(name_);
     std::error_code ignored;
     device_ = fs::is_other(name_, ignored);
@@ -47,7 +47,7 @@ class VideoFile final : public Sink {
       fs::remove(fs::canonical(recording_, ignored), ignored);
   }
 
-  void begin(const Frame& frame, const media::SourceFrame& origin) override {
+  void begin(const Frame& frame, const Origin& origin) override {
     if (!device_ && fs::exists(name_)) {
       earlier_ = fs::is_symlink(name_) ? fs::canonical(name_) : name_;
       recording_ = create_beside(earlier_, name_.extension());
@@ -57,10 +57,12 @@ class VideoFile final : public Sink {
       recording_ = name_;
     }
     encoder_ = video_module().open_encoder({recording_, name_, timing_, frame.labels.width,
-                                            frame.labels.height, origin.pixel_aspect, prompt_});
+                                            frame.labels.height, origin.pixel_aspect, prompt_, origin.time, sound_});
+    if (const char* codec = encoder_->refused_sound())
+      status_.say(fmt::format("felzen: warning: {} cannot hold {} sound, so it has none. Write a .mkv to keep it, or pass --no-audio", name_.string(), codec));
   }
 
-  std::function<void()> take(const Frame& frame, const media::SourceFrame& origin) override {
+  std::function<void()> take(const Frame& frame, const Origin& origin) override {
     const media::Picture picture{frame.picture.data, frame.labels.width, frame.labels.height,
                                  origin.pixel_aspect};
     return [this, encode = encoder_->prepare(picture, origin.time)] { keeping_frames(encode); };
@@ -110,6 +112,7 @@ class VideoFile final : public Sink {
 
   fs::path name_;
   media::Timing timing_;
+  std::shared_ptr<media::Sound> sound_;
   bool prompt_;
   StatusLine& status_;
   bool device_ = false;  ///< Or a pipe.
@@ -122,8 +125,8 @@ class VideoFile final : public Sink {
 }  // namespace
 
 std::unique_ptr<Sink> video_file_sink(const fs::path& path, const media::Timing& timing,
-                                      bool prompt, StatusLine& status) {
-  return std::make_unique<VideoFile>(path, timing, prompt, status);
+                                      std::shared_ptr<media::Sound> sound, bool prompt, StatusLine& status) {
+  return std::make_unique<VideoFile>(path, timing, std::move(sound), prompt, status);
 }
 
 }  // namespace felzen::jobs

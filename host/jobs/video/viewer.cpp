@@ -14,7 +14,7 @@ Viewer::Viewer(const Options& options, std::optional<media::Timing> pace)
                   io::module_symbol("libfelzen_window.so", "felzen_window_module"))
                   ->open({options.k, options.sigma})) {}
 
-std::function<void()> Viewer::take(const Frame& frame, const media::SourceFrame& origin) {
+std::function<void()> Viewer::take(const Frame& frame, const Origin& origin) {
   return [this, frame, time = origin.time] {
     if (pace_) {
       start_ = start_.value_or(std::chrono::steady_clock::now());

@@ -18,7 +18,7 @@ class Viewer final : public Sink {
   /// With `pace`, frames are held back to the speed at which they play.
   Viewer(const Options& options, std::optional<media::Timing> pace);
 
-  std::function<void()> take(const Frame& frame, const media::SourceFrame& origin) override;
+  std::function<void()> take(const Frame& frame, const Origin& origin) override;
   /// On the main thread: draws, and passes the sliders on. False once the window is closed.
   bool refresh(VideoSegmenter& segmenter);
   const Options& options() const { return options_; }
