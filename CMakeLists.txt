@@ -20,6 +20,11 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers>")
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  # GCC 12 can move a value through an MMX register and leave it in use. The thread's later fmod
+  # and long double arithmetic then give NaN.
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-mno-mmx>" "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-mno-mmx>")
+endif()
 
 include(tools/cmake/cuda.cmake)
 find_package(Threads REQUIRED)

@@ -25,7 +25,7 @@ Picture read(const std::filesystem::path& path, Size size) {
   return {{.width = size.width, .height = size.height}, photo.rgb};
 }
 
-Make painted(const std::function<int(int x, int y, int channel)>& sample) {
+Make painted(int (*sample)(int x, int y, int channel)) {
   return [sample](Size size) { return paint(size.width, size.height, 3, sample); };
 }
 

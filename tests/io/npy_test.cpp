@@ -42,7 +42,7 @@ TEST_F(Npy, AmbiguousShapesAskForTheAxes) {
   }
   for (const char* shape : {"2, 3, 48, 64", "1, 3, 48, 64", "1, 64, 32, 32", "2, 256, 64, 48"})
     EXPECT_TRUE(refuses(npy("|u1", shape, zeros), "--channel-axis 1", 0)) << shape;
-  EXPECT_TRUE(refuses(npy("|u1", "48, 64, 17", zeros), "NxHxWx1", 0));
+  EXPECT_TRUE(refuses(npy("|u1", "48, 64, 13", zeros), "NxHxWx1", 0));
   EXPECT_TRUE(refuses(npy("|u1", "2, 48, 64, 3", zeros), "--page N"));
   EXPECT_EQ(read(npy("|u1", "256, 64, 4", zeros)).view.channels, 4);
   EXPECT_EQ(read(npy("|u1", "48, 64, 12", zeros)).view.channels, 12);
