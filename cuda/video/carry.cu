@@ -1,52 +1,69 @@
 #include "cuda/video/carry.hpp"
 
 #include "cuda/runtime/vectorised_for_each.cuh"
-#include "/tmp/lead/knob.hpp"
 
 namespace felzen {
 namespace {
 
 FELZEN_HD int inside(int place, int size) { return greater(0, lesser(place, size - 1)); }
 
+/// Fills a span of a row with what `before` holds where those pixels came from.
+template <class T>
+FELZEN_HD void fetch_moved(PixelMap<T> before, ShiftGrid grid, int y, int begin, int end, T* out) {
+  constexpr int kSide = Motion::kCellSide;
+  const Shift* const shifts = grid.shifts + std::size_t(y / kSide) * grid.columns;
+  for (int x = begin; x < end; x += kSide) {
+    const Shift shift = shifts[x / kSide];
+    const T* const row = before.row(inside(y + shift.y, before.height));
+    const int from = x + shift.x;
+    if (x + kSide <= end && from >= 0 && from + kSide <= before.width) {
+      std::memcpy(out + x, row + from, kSide * sizeof(T));
+      continue;
+    }
+    for (int i = 0; i < lesser(kSide, end - x); ++i) out[x + i] = row[inside(from + i, before.width)];
+  }
+}
+
 struct Carry {
-  LabelMap before;
+  PixelMap<i32> before;
   Motion motion;
   i32* carried;
 
   FELZEN_HD void operator()(int y, int begin, int end) const {
-    constexpr int kSide = Motion::kCellSide;
     i32* const out = carried + std::size_t(y) * before.width;
-    if (motion.mismatch->is_cut()) {
+    if (motion.mismatch->is_cut())
       for (int x = begin; x < end; ++x) out[x] = kMaskedLabel;
-      return;
-    }
-    const LabelMap map = before;
-    const Shift* const shifts = motion.grid.shifts + std::size_t(y / kSide) * motion.grid.columns;
-    for (int x = begin; x < end; x += kSide) {
-      const Shift shift = shifts[x / kSide];
-      const i32* const row = map.row(inside(y + shift.y, map.height));
-      const int from = x + shift.x;
-      if (x + kSide <= end && from >= 0 && from + kSide <= map.width) {
-        std::memcpy(out + x, row + from, kSide * sizeof(i32));
-        continue;
-      }
-      for (int i = 0; i < lesser(kSide, end - x); ++i) out[x + i] = row[inside(from + i, map.width)];
-    }
+    else
+      fetch_moved(before, motion.grid, y, begin, end, out);
+  }
+};
+
+struct MeasureSurprise {
+  PixelMap<u8> before;
+  BytePlane now;
+  ShiftGrid grid;
+  u8* surprise;
+
+  FELZEN_HD void operator()(int y, int begin, int end) const {
+    u8* const out = surprise + std::size_t(y) * before.width;
+    const u8* const seen = now.row(y);
+    fetch_moved(before, grid, y, begin, end, out);
+    FELZEN_SIMD
+    for (int x = begin; x < end; ++x) out[x] = u8(abs(out[x] - seen[x]));
   }
 };
 
 // A pixel on an outline goes to the segment whose pixels around it look most like it.
 struct Snap {
   static constexpr int kRadius = 2;
+  static constexpr int kUnlike = 48;  ///< The colour distance from which a neighbour has no say.
   LabelMap carried;
   PixelMap<Rgb> colours;
   i32* snapped;
-  int kUnlike = KNOB(UNLIKE, 48);
-  int kLoyalty = KNOB(LOYAL, 48);
 
   FELZEN_HD i32 choose(int x, int y, i32 own, i32 rival) const {
     const Rgb centre = colours.row(y)[x];
-    int lead = kLoyalty;
+    int lead = kUnlike;  // The pixel itself counts twice.
     for (int v = greater(y - kRadius, 0); v <= lesser(y + kRadius, carried.height - 1); ++v) {
       for (int u = greater(x - kRadius, 0); u <= lesser(x + kRadius, carried.width - 1); ++u) {
         const i32 label = carried.row(v)[u];
@@ -77,7 +94,13 @@ struct Snap {
 
 void carry_along(Executor& executor, const LabelMap& before, const Motion& motion, i32* carried) {
   for_each_span_vectorised(executor, before.width, before.height, Motion::kCellSide,
-                           Carry{before, motion, carried});
+                           Carry{{before.labels, before.width, before.height}, motion, carried});
+}
+
+void measure_surprise(Executor& executor, BytePlane before, BytePlane now, const Motion& motion,
+                      u8* surprise) {
+  for_each_span_vectorised(executor, now.width, now.height, Motion::kCellSide,
+                           MeasureSurprise{{before.levels, now.width, now.height}, now, motion.grid, surprise});
 }
 
 void snap_to_edges(Executor& executor, const LabelMap& carried, PixelMap<Rgb> colours,

@@ -11,6 +11,10 @@ namespace felzen {
 /// frame. After a scene cut, every pixel gets `kMaskedLabel`.
 void carry_along(Executor& executor, const LabelMap& before, const Motion& motion, i32* carried);
 
+/// How far each pixel's brightness is from that of the place that it came from.
+void measure_surprise(Executor& executor, BytePlane before, BytePlane now, const Motion& motion,
+                      u8* surprise);
+
 /// Moves outlines by up to a pixel, onto this frame's edges. Motion comes in whole pixels, so
 /// outlines would otherwise drift off their edges during a slow pan.
 void snap_to_edges(Executor& executor, const LabelMap& carried, PixelMap<Rgb> colours,

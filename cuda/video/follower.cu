@@ -28,16 +28,20 @@ Follower::Follower(const Executor& like, const VideoOptions& video, i32 start_la
 
 const i32* Follower::carry(Executor& executor, const Sighting& frame) {
   const Executor::Stage stage(executor, "motion");
-  const auto [own, width, height] = frame.own.map;
+  const int width = frame.own.map.width;
+  const int height = frame.own.map.height;
   const u32 pixels = frame.own.map.pixels();
   i32* const carried = carried_.reserve(pixels);
   if (last_pyramid_.width() != width || last_pyramid_.height() != height) {
     executor.fill_bytes(carried, 0xff, pixels);
+    if (steadier_) executor.fill_bytes(surprise_.reserve(pixels), 0, pixels);
     return carried;
   }
-  carry_along(executor, {last_labels_.data(), width, height},
-              motion_.find(executor, last_pyramid_, frame.pyramid), carried);
+  const Motion motion = motion_.find(executor, last_pyramid_, frame.pyramid);
+  carry_along(executor, {last_labels_.data(), width, height}, motion, carried);
   if (!steadier_) return carried;
+  measure_surprise(executor, last_pyramid_.brightness(0), frame.pyramid.brightness(0), motion,
+                   surprise_.reserve(pixels));
   snap_to_edges(executor, {carried, width, height}, frame.colours, snapped_.reserve(pixels));
   return snapped_.data();
 }
@@ -49,7 +53,7 @@ void Follower::enqueue(Executor& executor, Sighting& frame, i32* labels) {
   if (steadier_) {
     const Executor::Stage stage(executor, "steady");
     const LabelTarget steady{frame.steady_labels.reserve(pixels), frame.steady_count.reserve(1)};
-    steadier_->enqueue(executor, frame.finder, frame.own.map, carried, frame.colours, frame.rules,
+    steadier_->enqueue(executor, frame.finder, {frame.own.map, carried, frame.colours, surprise_.data()}, frame.rules,
                        steady);
     result.map.labels = steady.labels;
     result.count = steady.count;

@@ -50,6 +50,7 @@ class Follower {
   Buffer<i32> next_labels_{space_};
   Buffer<i32> carried_{space_};
   Buffer<i32> snapped_{space_};
+  Buffer<u8> surprise_{space_};
   Buffer<i32> count_;
 };
 

@@ -10,12 +10,11 @@ namespace {
 
 struct SumPieces {
   PieceGraph graph;
-  LabelMap proposal;
-  const i32* carried;
-  PixelMap<Rgb> colours;
+  Evidence evidence;
 
   FELZEN_HD void operator()(int y, int begin, int end) const {
     if (u32(*graph.count) > graph.room) return;
+    const auto [proposal, carried, colours, surprises] = evidence;
     const std::size_t first = std::size_t(y) * proposal.width;
     const i32* const row = graph.map + first;
     const Rgb* const pixels = colours.row(y);
@@ -23,14 +22,16 @@ struct SumPieces {
       const int start = x;
       // A span's sums fit in 21 bits each.
       u64 sums = 0;
+      u64 surprise = 0;
       for (; x < end && row[x] == row[start]; ++x) {
         const u64 bits = pixels[x].bits;
         sums += (bits & 0xff) | (bits & 0xff00) << 13 | (bits & 0xff0000) << 26;
+        surprise += surprises[first + x];
       }
       if (row[start] < 0) continue;
       Piece& piece = graph.pieces[row[start]];
       constexpr u64 kField = (1 << 21) - 1;
-      piece.sum.add({u64(x - start), {sums & kField, sums >> 21 & kField, sums >> 42}},
+      piece.sum.add({u64(x - start), {sums & kField, sums >> 21 & kField, sums >> 42}, surprise},
                     graph.table.shared);
       atomic::store(&piece.proposed, proposal.labels[first + start]);
       atomic::store(&piece.carried, carried[first + start]);
@@ -76,10 +77,10 @@ struct FindSeams {
 
 }  // namespace
 
-PieceGraph PieceCutter::cut(Executor& executor, ComponentFinder& finder, const LabelMap& proposal,
-                            const i32* carried, PixelMap<Rgb> colours, int connectivity) {
+PieceGraph PieceCutter::cut(Executor& executor, ComponentFinder& finder, const Evidence& evidence, int connectivity) {
+  const LabelMap& proposal = evidence.proposal;
   const LabelMap map{map_.reserve(proposal.pixels()), proposal.width, proposal.height};
-  finder.intersect(proposal, carried, connectivity, {map_.data(), count_.reserve(1)});
+  finder.intersect(proposal, evidence.carried, connectivity, {map_.data(), count_.reserve(1)});
   const u32 room = executor.on_gpu() ? lesser(2 * expected_pieces_, map.pixels()) : count_[0];
   const PairTable table{slots_.reserve(std::bit_ceil(table_slots_)), table_slots_,
                         status_.reserve(2), executor.concurrent()};
@@ -90,9 +91,9 @@ PieceGraph PieceCutter::cut(Executor& executor, ComponentFinder& finder, const L
   executor.fill_bytes(graph.pieces, 0, room);
   executor.fill_bytes(table.slots, 0, table.capacity);
   executor.fill_bytes(table.status, 0, 2);
-  for_each_span(executor, map.width, map.height, 16, SumPieces{graph, proposal, carried, colours});
+  for_each_span(executor, map.width, map.height, 16, SumPieces{graph, evidence});
   for_each_span(executor, map.width, map.height, 1,
-                FindSeams{map, colours, table, connectivity == 8});
+                FindSeams{map, evidence.colours, table, connectivity == 8});
   PairTable listing = table;
   ++listing.status;  // Listing counts the pairs again.
   for_each(executor, table.capacity, PairCounter::ListUsed{listing, seams_.data()});

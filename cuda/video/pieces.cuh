@@ -1,27 +1,30 @@
 // The pieces into which a frame's own segments and the carried ones cut each other.
 #pragma once
 
-#include "cuda/image/pixel_reader.hpp"
 #include "cuda/primitives/components.hpp"
 #include "cuda/primitives/pair_counter.cuh"
+#include "cuda/video/evidence.hpp"
 
 namespace felzen {
 
-struct ColourSum {
+struct PixelSum {
   u64 area;
   u64 channels[3];
+  u64 surprise;
 
-  FELZEN_HD void add(const ColourSum& other, bool shared) {
+  FELZEN_HD void add(const PixelSum& other, bool shared) {
     atomic::add(&area, other.area, shared);
+    atomic::add(&surprise, other.surprise, shared);
     for (int c = 0; c < 3; ++c) atomic::add(channels + c, other.channels[c], shared);
   }
+  FELZEN_HD float mean_surprise() const { return float(surprise) / float(area); }
   FELZEN_HD Rgb mean() const {
     return {u32(channels[0] / area | channels[1] / area << 8 | channels[2] / area << 16)};
   }
 };
 
 struct Piece {
-  ColourSum sum;
+  PixelSum sum;
   i32 proposed;  ///< The frame's own segment that it lies in.
   i32 carried;   ///< Negative for none.
 };
@@ -61,8 +64,7 @@ class PieceCutter {
   explicit PieceCutter(Space space) : space_(space) {}
 
   /// Lasts until the next call. Nothing waits.
-  PieceGraph cut(Executor& executor, ComponentFinder& finder, const LabelMap& proposal,
-                 const i32* carried, PixelMap<Rgb> colours, int connectivity);
+  PieceGraph cut(Executor& executor, ComponentFinder& finder, const Evidence& evidence, int connectivity);
   /// Sizes the next tables by what the last graph held.
   void expect(u32 pieces, PairTable::Status seams);
 

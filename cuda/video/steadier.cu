@@ -67,9 +67,9 @@ struct FindNeighbours : Assembly {
     const i32 a = sets.find(i32(seam.a));
     const i32 b = sets.find(i32(seam.b));
     if (a == b) return;
-    if (groups[a].area < ballot.min_size)
+    if (groups[a].area < u64(ballot.rules.min_size))
       atomic::raise(&groups[a].neighbour, seam.length << 32 | ~seam.b);
-    if (groups[b].area < ballot.min_size)
+    if (groups[b].area < u64(ballot.rules.min_size))
       atomic::raise(&groups[b].neighbour, seam.length << 32 | ~seam.a);
   }
 };
@@ -142,11 +142,10 @@ class Steadier::Impl {
   Impl(const Executor& like, float strength)
       : strength_(strength), space_(like.space()), outcome_(like.result_space()) {}
 
-  void enqueue(Executor& executor, ComponentFinder& finder, const LabelMap& proposal,
-               const i32* carried, PixelMap<Rgb> colours, const SegmentRules& rules,
+  void enqueue(Executor& executor, ComponentFinder& finder, const Evidence& evidence, const SegmentRules& rules,
                const LabelTarget& target) {
     const PieceGraph graph =
-        cutter_.cut(executor, finder, proposal, carried, colours, rules.connectivity);
+        cutter_.cut(executor, finder, evidence, rules.connectivity);
     const Assembly assembly = assemble(executor, hold_vote(executor, graph, rules), rules);
 
     const u32 places = graph.room + 1;
@@ -157,8 +156,8 @@ class Steadier::Impl {
              NumberPieces{assembly, segment_of_.reserve(std::bit_ceil(places)),
                           next_doubts_.reserve(std::bit_ceil(places)), target.count,
                           outcome_.reserve(1)});
-    for_each_span(executor, proposal.width, proposal.height, 1,
-                  PaintSegments{graph, segment_of_.data(), proposal.width, target.labels});
+    for_each_span(executor, evidence.proposal.width, evidence.proposal.height, 1,
+                  PaintSegments{graph, segment_of_.data(), evidence.proposal.width, target.labels});
   }
 
   bool succeeded() {
@@ -181,9 +180,8 @@ class Steadier::Impl {
                               .carried_count = carried_count_,
                               .doubts = doubts_.data(),
                               .verdicts = cleared(executor, verdicts_, graph.room),
-                              .margin = int(KNOB(MARGIN, 70.f) * strength_),
-                              .patience = KNOB(PATIENCE, 0.3f) * strength_ / (1 - strength_),
-                              .min_size = u32(rules.min_size)};
+                              .strength = strength_,
+ .rules = rules};
     for_each(executor, graph.room, vote::SumWholes{ballot});
     for_each(executor, graph.room, vote::JudgePieces{ballot});
     for_each(executor, graph.seam_room, vote::ChooseHosts{ballot});
@@ -204,8 +202,8 @@ class Steadier::Impl {
       for_each(executor, graph.seam_room, JoinAlongSeams{assembly});
     else
       for_each(executor, graph.room, JoinByLabel{assembly});
-    // Each round at least doubles the groups that are too small.
-    for (u64 size = 1; size < ballot.min_size; size *= 2) {
+    // Each round at least doubles the pixels and the pieces of each group that is too small.
+    for (u64 size = 1; size < lesser<u64>(rules.min_size, graph.room); size *= 2) {
       for_each(executor, graph.room, SumGroups{assembly});
       for_each(executor, graph.seam_room, FindNeighbours{assembly});
       for_each(executor, graph.room, JoinNeighbours{assembly});
@@ -235,10 +233,9 @@ Steadier::Steadier(const Executor& like, float strength)
     : impl_(std::make_unique<Impl>(like, strength)) {}
 Steadier::~Steadier() = default;
 
-void Steadier::enqueue(Executor& executor, ComponentFinder& finder, const LabelMap& proposal,
-                       const i32* carried, PixelMap<Rgb> colours, const SegmentRules& rules,
+void Steadier::enqueue(Executor& executor, ComponentFinder& finder, const Evidence& evidence, const SegmentRules& rules,
                        const LabelTarget& target) {
-  impl_->enqueue(executor, finder, proposal, carried, colours, rules, target);
+  impl_->enqueue(executor, finder, evidence, rules, target);
 }
 
 bool Steadier::succeeded() { return impl_->succeeded(); }

@@ -2,17 +2,10 @@
 
 #include <memory>
 
-#include "cuda/image/pixel_reader.hpp"
+#include "cuda/video/evidence.hpp"
 #include "cuda/primitives/components.hpp"
 
 namespace felzen {
-
-/// What a method promises of its segments, which steady ones then keep to.
-struct SegmentRules {
-  int connectivity;  ///< 4 or 8.
-  bool connected;    ///< Otherwise one segment may lie in several places.
-  int min_size;      ///< A segment is smaller only inside an equally small one of the frame's own.
-};
 
 /// Keeps the last frame's segments where they still fit, and takes the frame's own elsewhere.
 ///
@@ -27,10 +20,8 @@ class Steadier {
   Steadier(const Executor& like, float strength);
   ~Steadier();
 
-  /// `carried` is as for `Tracker`. `finder` belongs to the executor. Both `proposal` and `target`
-  /// count from 0.
-  void enqueue(Executor& executor, ComponentFinder& finder, const LabelMap& proposal,
-               const i32* carried, PixelMap<Rgb> colours, const SegmentRules& rules,
+  /// `finder` belongs to the executor. The target's labels count from 0.
+  void enqueue(Executor& executor, ComponentFinder& finder, const Evidence& evidence, const SegmentRules& rules,
                const LabelTarget& target);
   /// After a wait: whether the tables sufficed. If not, they are larger next time.
   bool succeeded();

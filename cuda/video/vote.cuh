@@ -2,7 +2,6 @@
 #pragma once
 
 #include "cuda/video/pieces.cuh"
-#include "/tmp/lead/knob.hpp"
 
 namespace felzen::vote {
 
@@ -12,7 +11,7 @@ FELZEN_HD u32 index_in(u64 rank) { return ~u32(rank); }
 
 /// A carried or proposed segment. All zero while empty.
 struct Whole {
-  ColourSum sum;
+  PixelSum sum;
   u64 largest_piece;  ///< Its rank.
 };
 
@@ -24,7 +23,16 @@ struct Verdict {
   bool stays;
 };
 
-/// Colour distances here are sums over three channels, in 0..255 units.
+// The constants were chosen on clips of a dog, a hand-held phone and pans over two photographs.
+
+/// Differences of hue weigh most: brightness varies within one thing, as in foliage.
+FELZEN_HD int unlikeness(Rgb a, Rgb b) {
+  const int red = a.channel(0) - b.channel(0);
+  const int green = a.channel(1) - b.channel(1);
+  const int blue = a.channel(2) - b.channel(2);
+  return abs(red + green + blue) + 3 * (abs(red - green) + abs(blue - green));
+}
+
 struct Ballot {
   PieceGraph graph;
   Whole* proposed;
@@ -32,14 +40,8 @@ struct Ballot {
   u32 carried_count;
   const float* doubts;  ///< Of each carried segment: its disagreement with the frames so far.
   Verdict* verdicts;
-  int margin;      ///< How much nearer a piece must be to its new segment's colour to leave.
-  float patience;  ///< The doubt that ends a segment, per pixel of its width.
-  u32 min_size;
-  int kFaint = KNOB(FAINT, 7);
-  float kSlack = KNOB(SLACK, 0.2f);
-  float kThin = KNOB(THIN, 0.f);
-  int kTiny = KNOB(TINY, 20);
-  float kPow = KNOB(POW, 0.5f);
+  float strength;
+  SegmentRules rules;
 };
 
 struct SumWholes : Ballot {
@@ -56,24 +58,40 @@ struct SumWholes : Ballot {
 };
 
 struct JudgePieces : Ballot {
+  // A piece that the motion explains far worse than the rest of its old segment is probably
+  // something else that has moved in, so a smaller difference in colour is enough.
+  FELZEN_HD bool looks_foreign(const Piece& piece, const Whole& old) const {
+    const Rgb colour = piece.sum.mean();
+    const int gain = unlikeness(colour, old.sum.mean()) -
+                     unlikeness(colour, proposed[piece.proposed].sum.mean());
+    const float surprise = piece.sum.mean_surprise() - 2.5f * old.sum.mean_surprise() - 2;
+    return float(gain) * (1 + 1.5f * greater(surprise, 0.f)) > 200 * strength;
+  }
+
   FELZEN_HD void operator()(std::size_t i) const {
     if (!graph.has_piece(i) || graph.pieces[i].carried < 0) return;
     const Piece& piece = graph.pieces[i];
     const Whole& old = carried[piece.carried];
     const Piece& core = graph.pieces[index_in(old.largest_piece)];
-    const u64 united = old.sum.area + proposed[core.proposed].sum.area - core.sum.area;
-    const float disagreement = 1 - float(core.sum.area) / float(united);
-    const float doubt = greater(0.f, doubts[piece.carried] + disagreement - kSlack);
-    const Rgb colour = piece.sum.mean();
-    const int gain =
-        colour.distance(old.sum.mean()) - colour.distance(proposed[piece.proposed].sum.mean());
-    if (gain > margin || doubt > patience * powf(float(old.sum.area), kPow)) return;
+    const u64 counterpart = proposed[core.proposed].sum.area;
+    // Doubt grows in each frame that has no good match for the segment. Ending a large segment is
+    // more visible, so it takes more doubt.
+    constexpr float kGoodMatch = 0.6f;
+    const float match = float(core.sum.area) / float(old.sum.area + counterpart - core.sum.area);
+    const float doubt = greater(0.f, doubts[piece.carried] + kGoodMatch - match);
+    const bool outdated = doubt * (1 - strength) > 0.8f * strength * sqrtf(float(old.sum.area));
+    const bool overgrown = rules.even_sizes && &piece != &core && old.sum.area > 3 * counterpart;
+    if (outdated || overgrown || looks_foreign(piece, old)) return;
     verdicts[i].stays = true;
     verdicts[i].doubt = doubt;
   }
 };
 
+// A faint seam inside one proposed segment is a trail that something has left behind.
 struct ChooseHosts : Ballot {
+  static constexpr u64 kLeastArea = 8;
+  static constexpr u64 kLeastContrast = 11;
+
   FELZEN_HD void operator()(std::size_t i) const {
     if (!graph.has_seam(i)) return;
     const Seam seam = graph.seam(i);
@@ -82,7 +100,7 @@ struct ChooseHosts : Ballot {
     if (a.proposed != b.proposed) return;
     const u32 guest = index_in(lesser(rank_of(a, seam.a), rank_of(b, seam.b)));
     const u64 area = graph.pieces[guest].sum.area;
-    if (verdicts[guest].stays && area >= kTiny && seam.contrast >= kFaint * seam.length && area > kThin * seam.length) return;
+    if (verdicts[guest].stays && area >= kLeastArea && seam.contrast >= kLeastContrast * seam.length) return;
     const float suitability = float(seam.length) / (float(seam.contrast) / float(seam.length) + 1);
     atomic::raise(&verdicts[guest].host,
                   u64{bit_cast<u32>(suitability)} << 32 | ~(seam.a ^ seam.b ^ guest));

@@ -4,7 +4,7 @@
 
 #include <felzen/options.hpp>
 
-#include "cuda/video/steadier.hpp"
+#include "cuda/video/evidence.hpp"
 
 namespace felzen {
 
@@ -18,9 +18,9 @@ inline SegmentRules rules_of(const Options& options) {
     else if constexpr (std::is_same_v<Method, FhKnn>)
       return {options.connectivity, method.split_connected, options.min_size};
     else if constexpr (std::is_same_v<Method, Ers>)
-      return {options.connectivity, true, least};
+      return {options.connectivity, true, least, !options.merges()};
     else if constexpr (std::is_same_v<Method, Slic>)
-      return {4, method.connected, least};
+      return {4, method.connected, least, !options.merges()};
     else if constexpr (requires { method.label_by; })
       return {4, method.label_by == LabelBy::region, least};
     else

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "host/io/bytes.hpp"
 #include "host/io/formats/opencv_module.hpp"
 #include "host/io/module.hpp"
 #include "host/io/pixels.hpp"
