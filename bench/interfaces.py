@@ -20,7 +20,7 @@ from PIL import Image
 PRESETS = ["objects", "grains"]
 MERGES = ["distance", "msrm"]
 TABLES = {"statistics": "--stats", "adjacency": "--adjacency"}
-STYLES = ["boundaries", "mean", "random"]
+STYLES = ["boundaries", "mean", "random", "overlay"]
 Measure = Callable[[], float]
 
 

@@ -98,7 +98,7 @@ std::vector<Subject> subjects() {
                  }});
   all.push_back(
       {"adjacency", {}, [](Tools& tools, Case& one) { tools.analyzer.adjacency(one.view()); }});
-  for (const char* style : {"boundaries", "mean", "random"}) {
+  for (const char* style : {"boundaries", "mean", "random", "overlay"}) {
     all.push_back({style, {}, [style](Tools& tools, Case& one) {
                      tools.renderer.render(one.picture.view(), one.view(), parse_style(style),
                                            {one.drawing.data()});

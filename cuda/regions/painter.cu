@@ -70,8 +70,7 @@ struct FillSegments {
     const Colour* const colours = palette;
     const u32 last = last_label;
     local.fill(y, begin, end, [=](int /*x*/, const i32* label) {
-      return colours ? colours[lesser(u32(*label), last)]
-                     : colour_of_label(*label);
+      return colours ? colours[lesser(u32(*label), last)] : colour_of_label(*label);
     });
   }
 };

@@ -20,7 +20,8 @@ FELZEN_HD void fetch_moved(PixelMap<T> before, ShiftGrid grid, int y, int begin,
       std::memcpy(out + x, row + from, kSide * sizeof(T));
       continue;
     }
-    for (int i = 0; i < lesser(kSide, end - x); ++i) out[x + i] = row[inside(from + i, before.width)];
+    for (int i = 0; i < lesser(kSide, end - x); ++i)
+      out[x + i] = row[inside(from + i, before.width)];
   }
 }
 
@@ -58,6 +59,7 @@ struct Snap {
   static constexpr int kRadius = 2;
   static constexpr int kUnlike = 48;  ///< The colour distance from which a neighbour has no say.
   LabelMap carried;
+  const i32* proposal;
   PixelMap<Rgb> colours;
   i32* snapped;
 
@@ -76,16 +78,18 @@ struct Snap {
 
   FELZEN_HD void operator()(int y, int begin, int end) const {
     const i32* const row = carried.row(y);
-    const i32* const above = carried.row(greater(y - 1, 0));
-    const i32* const below = carried.row(lesser(y + 1, carried.height - 1));
+    const i32* const own = proposal + std::size_t(y) * carried.width;
+    const int up = y > 0 ? -carried.width : 0;
+    const int down = y + 1 < carried.height ? carried.width : 0;
+    const int last = carried.width - 1;
     i32* const out = snapped + std::size_t(y) * carried.width;
     for (int x = begin; x < end; ++x) {
-      const i32 own = row[x];
-      i32 rival = above[x];
-      if (rival == own) rival = below[x];
-      if (rival == own) rival = row[greater(x - 1, 0)];
-      if (rival == own) rival = row[lesser(x + 1, carried.width - 1)];
-      out[x] = rival == own || rival < 0 ? own : choose(x, y, own, rival);
+      const auto across = [&](int at) { return (row[at] != row[x]) & (own[at] == own[x]); };
+      int at = x + up;
+      if (!across(at)) at = x + down;
+      if (!across(at)) at = greater(x - 1, 0);
+      if (!across(at)) at = lesser(x + 1, last);
+      out[x] = across(at) && row[at] >= 0 ? choose(x, y, row[x], row[at]) : row[x];
     }
   }
 };
@@ -99,14 +103,15 @@ void carry_along(Executor& executor, const LabelMap& before, const Motion& motio
 
 void measure_surprise(Executor& executor, BytePlane before, BytePlane now, const Motion& motion,
                       u8* surprise) {
-  for_each_span_vectorised(executor, now.width, now.height, Motion::kCellSide,
-                           MeasureSurprise{{before.levels, now.width, now.height}, now, motion.grid, surprise});
+  for_each_span_vectorised(
+      executor, now.width, now.height, Motion::kCellSide,
+      MeasureSurprise{{before.levels, now.width, now.height}, now, motion.grid, surprise});
 }
 
-void snap_to_edges(Executor& executor, const LabelMap& carried, PixelMap<Rgb> colours,
-                   i32* snapped) {
+void snap_to_edges(Executor& executor, const LabelMap& carried, const i32* proposal,
+                   PixelMap<Rgb> colours, i32* snapped) {
   for_each_span_vectorised(executor, carried.width, carried.height, 1,
-                           Snap{carried, colours, snapped});
+                           Snap{carried, proposal, colours, snapped});
 }
 
 }  // namespace felzen

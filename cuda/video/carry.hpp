@@ -16,8 +16,9 @@ void measure_surprise(Executor& executor, BytePlane before, BytePlane now, const
                       u8* surprise);
 
 /// Moves outlines by up to a pixel, onto this frame's edges. Motion comes in whole pixels, so
-/// outlines would otherwise drift off their edges during a slow pan.
-void snap_to_edges(Executor& executor, const LabelMap& carried, PixelMap<Rgb> colours,
-                   i32* snapped);
+/// outlines would otherwise drift off their edges during a slow pan. Those that `proposal`, the
+/// frame's own labels, has too stay where they are.
+void snap_to_edges(Executor& executor, const LabelMap& carried, const i32* proposal,
+                   PixelMap<Rgb> colours, i32* snapped);
 
 }  // namespace felzen

@@ -42,7 +42,8 @@ const i32* Follower::carry(Executor& executor, const Sighting& frame) {
   if (!steadier_) return carried;
   measure_surprise(executor, last_pyramid_.brightness(0), frame.pyramid.brightness(0), motion,
                    surprise_.reserve(pixels));
-  snap_to_edges(executor, {carried, width, height}, frame.colours, snapped_.reserve(pixels));
+  snap_to_edges(executor, {carried, width, height}, frame.own.map.labels, frame.colours,
+                snapped_.reserve(pixels));
   return snapped_.data();
 }
 
@@ -53,7 +54,8 @@ void Follower::enqueue(Executor& executor, Sighting& frame, i32* labels) {
   if (steadier_) {
     const Executor::Stage stage(executor, "steady");
     const LabelTarget steady{frame.steady_labels.reserve(pixels), frame.steady_count.reserve(1)};
-    steadier_->enqueue(executor, frame.finder, {frame.own.map, carried, frame.colours, surprise_.data()}, frame.rules,
+    steadier_->enqueue(executor, frame.finder,
+                       {frame.own.map, carried, frame.colours, surprise_.data()}, frame.rules,
                        steady);
     result.map.labels = steady.labels;
     result.count = steady.count;

@@ -77,17 +77,22 @@ struct FindSeams {
 
 }  // namespace
 
-PieceGraph PieceCutter::cut(Executor& executor, ComponentFinder& finder, const Evidence& evidence, int connectivity) {
+PieceGraph PieceCutter::cut(Executor& executor, ComponentFinder& finder, const Evidence& evidence,
+                            int connectivity) {
   const LabelMap& proposal = evidence.proposal;
   const LabelMap map{map_.reserve(proposal.pixels()), proposal.width, proposal.height};
   finder.intersect(proposal, evidence.carried, connectivity, {map_.data(), count_.reserve(1)});
   const u32 room = executor.on_gpu() ? lesser(2 * expected_pieces_, map.pixels()) : count_[0];
   const PairTable table{slots_.reserve(std::bit_ceil(table_slots_)), table_slots_,
                         status_.reserve(2), executor.concurrent()};
-  PieceGraph graph{map.labels,     count_.data(),
-                   room,           pieces_.reserve(std::bit_ceil(room)),
-                   table,          table.capacity,
-                   seams_.reserve(std::bit_ceil(table_slots_)), table.status + 1};
+  PieceGraph graph{map.labels,
+                   count_.data(),
+                   room,
+                   pieces_.reserve(std::bit_ceil(room)),
+                   table,
+                   table.capacity,
+                   seams_.reserve(std::bit_ceil(table_slots_)),
+                   table.status + 1};
   executor.fill_bytes(graph.pieces, 0, room);
   executor.fill_bytes(table.slots, 0, table.capacity);
   executor.fill_bytes(table.status, 0, 2);

@@ -64,7 +64,8 @@ class PieceCutter {
   explicit PieceCutter(Space space) : space_(space) {}
 
   /// Lasts until the next call. Nothing waits.
-  PieceGraph cut(Executor& executor, ComponentFinder& finder, const Evidence& evidence, int connectivity);
+  PieceGraph cut(Executor& executor, ComponentFinder& finder, const Evidence& evidence,
+                 int connectivity);
   /// Sizes the next tables by what the last graph held.
   void expect(u32 pieces, PairTable::Status seams);
 

@@ -142,10 +142,9 @@ class Steadier::Impl {
   Impl(const Executor& like, float strength)
       : strength_(strength), space_(like.space()), outcome_(like.result_space()) {}
 
-  void enqueue(Executor& executor, ComponentFinder& finder, const Evidence& evidence, const SegmentRules& rules,
-               const LabelTarget& target) {
-    const PieceGraph graph =
-        cutter_.cut(executor, finder, evidence, rules.connectivity);
+  void enqueue(Executor& executor, ComponentFinder& finder, const Evidence& evidence,
+               const SegmentRules& rules, const LabelTarget& target) {
+    const PieceGraph graph = cutter_.cut(executor, finder, evidence, rules.connectivity);
     const Assembly assembly = assemble(executor, hold_vote(executor, graph, rules), rules);
 
     const u32 places = graph.room + 1;
@@ -181,7 +180,7 @@ class Steadier::Impl {
                               .doubts = doubts_.data(),
                               .verdicts = cleared(executor, verdicts_, graph.room),
                               .strength = strength_,
- .rules = rules};
+                              .rules = rules};
     for_each(executor, graph.room, vote::SumWholes{ballot});
     for_each(executor, graph.room, vote::JudgePieces{ballot});
     for_each(executor, graph.seam_room, vote::ChooseHosts{ballot});
@@ -233,8 +232,8 @@ Steadier::Steadier(const Executor& like, float strength)
     : impl_(std::make_unique<Impl>(like, strength)) {}
 Steadier::~Steadier() = default;
 
-void Steadier::enqueue(Executor& executor, ComponentFinder& finder, const Evidence& evidence, const SegmentRules& rules,
-                       const LabelTarget& target) {
+void Steadier::enqueue(Executor& executor, ComponentFinder& finder, const Evidence& evidence,
+                       const SegmentRules& rules, const LabelTarget& target) {
   impl_->enqueue(executor, finder, evidence, rules, target);
 }
 

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "cuda/video/evidence.hpp"
 #include "cuda/primitives/components.hpp"
+#include "cuda/video/evidence.hpp"
 
 namespace felzen {
 
@@ -21,8 +21,8 @@ class Steadier {
   ~Steadier();
 
   /// `finder` belongs to the executor. The target's labels count from 0.
-  void enqueue(Executor& executor, ComponentFinder& finder, const Evidence& evidence, const SegmentRules& rules,
-               const LabelTarget& target);
+  void enqueue(Executor& executor, ComponentFinder& finder, const Evidence& evidence,
+               const SegmentRules& rules, const LabelTarget& target);
   /// After a wait: whether the tables sufficed. If not, they are larger next time.
   bool succeeded();
   /// Makes that frame the one that the next follows.

@@ -191,7 +191,8 @@ class Tracker::Impl {
     PairTable table{slots_.reserve(std::bit_ceil(table_slots_)), table_slots_, status_.data(),
                     executor.concurrent()};
     executor.fill_bytes(table.slots, 0, table.capacity);
-    for_each_span(executor, map.width, map.height, 16, CountOverlaps{carried, map.labels, map.width, table});
+    for_each_span(executor, map.width, map.height, 16,
+                  CountOverlaps{carried, map.labels, map.width, table});
     ++table.status;  // Listing counts the pairs again.
     PairSlot* const overlaps = overlaps_.reserve(std::bit_ceil(table_slots_));
     for_each(executor, table.capacity, PairCounter::ListUsed{table, overlaps});

@@ -100,7 +100,9 @@ struct ChooseHosts : Ballot {
     if (a.proposed != b.proposed) return;
     const u32 guest = index_in(lesser(rank_of(a, seam.a), rank_of(b, seam.b)));
     const u64 area = graph.pieces[guest].sum.area;
-    if (verdicts[guest].stays && area >= kLeastArea && seam.contrast >= kLeastContrast * seam.length) return;
+    if (verdicts[guest].stays && area >= kLeastArea &&
+        seam.contrast >= kLeastContrast * seam.length)
+      return;
     const float suitability = float(seam.length) / (float(seam.contrast) / float(seam.length) + 1);
     atomic::raise(&verdicts[guest].host,
                   u64{bit_cast<u32>(suitability)} << 32 | ~(seam.a ^ seam.b ^ guest));
@@ -112,7 +114,12 @@ struct LabelPieces : Ballot {
   FELZEN_HD void operator()(std::size_t i) const {
     if (!graph.has_piece(i)) return;
     auto leader = u32(i);
-    while (verdicts[leader].host) leader = index_in(verdicts[leader].host);
+    // Each step also points a piece at its host's host, so that long chains are walked only once.
+    while (const u64 host = atomic::load(&verdicts[leader].host)) {
+      const u64 above = atomic::load(&verdicts[index_in(host)].host);
+      if (above) atomic::store(&verdicts[leader].host, above);
+      leader = index_in(above ? above : host);
+    }
     const i32 own = graph.pieces[i].proposed;
     if (!verdicts[leader].stays) leader = index_in(proposed[own].largest_piece);
     verdicts[i].label = verdicts[leader].stays ? graph.pieces[leader].carried : carried_count + own;

@@ -13,7 +13,8 @@ Style parse_style(std::string_view name) {
   if (name == "mean") return Style::mean;
   if (name == "random") return Style::random;
   if (name == "overlay") return Style::overlay;
-  throw InvalidInput("style must be boundaries, mean, random or overlay, not '" + std::string(name) + "'");
+  throw InvalidInput("style must be boundaries, mean, random or overlay, not '" +
+                     std::string(name) + "'");
 }
 
 class Renderer::Impl {

@@ -77,8 +77,8 @@ void VideoLane::complete(Follower& follower) {
     break;
   }
   const bool lacks_means = video_.style == Style::mean && u32(frame.segments) >= label_room_;
-  label_room_ = executor.on_gpu() ? std::max(label_room_, 2 * u32(frame.segments))
-                                  : frame.segments + 1;
+  label_room_ =
+      executor.on_gpu() ? std::max(label_room_, 2 * u32(frame.segments)) : frame.segments + 1;
   if (!executor.on_gpu() || !lacks_means) return;
   enqueue_outputs();
   executor.wait();

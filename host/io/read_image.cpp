@@ -41,7 +41,8 @@ Image read_image(const std::filesystem::path& path, const ReadOptions& options) 
 
 Image read_mask(const std::filesystem::path& path) {
   const Request request{std::nullopt, Purpose::companion};
-  Image stencil = read_file(path, [&](const FileReader& file) { return decode(file, request); }, {});
+  Image stencil =
+      read_file(path, [&](const FileReader& file) { return decode(file, request); }, {});
   mask_with(stencil, stencil);
   return stencil;
 }

@@ -96,8 +96,9 @@ Demuxer::Kind Demuxer::kind_of(const std::string& name) {
 
 void Demuxer::check_options(const SourceRequest& request) const {
   if (!camera() && !request.size.empty() && names_container(request.name))
-    throw InvalidInput(name_ +
-                       ": --size is for raw frames and cameras, and does not resize a video; --resize does");
+    throw InvalidInput(
+        name_ +
+        ": --size is for raw frames and cameras, and does not resize a video; --resize does");
   if (!camera() && request.size.empty() && !request.pixel_format.empty())
     throw InvalidInput("--pixel-format is for raw frames, which need --size WxH too");
   if (!request.pixel_format.empty() &&
@@ -189,7 +190,8 @@ void Demuxer::choose_stream() {
 }
 
 const AVStream* Demuxer::open_sound() {
-  sound_index_ = av_find_best_stream(input_.get(), AVMEDIA_TYPE_AUDIO, -1, stream_->index, nullptr, 0);
+  sound_index_ =
+      av_find_best_stream(input_.get(), AVMEDIA_TYPE_AUDIO, -1, stream_->index, nullptr, 0);
   return sound_index_ < 0 ? nullptr : input_->streams[sound_index_];
 }
 

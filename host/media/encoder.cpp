@@ -152,8 +152,9 @@ class FfmpegEncoder final : public Encoder {
 
   std::function<void()> prepare(const Picture& picture, std::int64_t time) override {
     return [this, time, frame = framers_.borrow()->frame(picture, raster_, request_.pixel_aspect)] {
-      last_time_ = std::max(last_time_ + 1, av_rescale_q(time - request_.first_time, native(request_.timing.time_base),
-                                                         encoder_->time_base));
+      last_time_ = std::max(last_time_ + 1,
+                            av_rescale_q(time - request_.first_time,
+                                         native(request_.timing.time_base), encoder_->time_base));
       frame->pts = last_time_;
       encode(frame.get());
     };
@@ -175,7 +176,8 @@ class FfmpegEncoder final : public Encoder {
                                 av_find_input_format("mov"), nullptr),
             request_.name);
     const InputHandle input(opened);
-    Muxer copy(path, request_.name, *encoder_, muxer_.has_sound() ? &request_.sound->parameters() : nullptr, opened->streams[0]);
+    Muxer copy(path, request_.name, *encoder_,
+               muxer_.has_sound() ? &request_.sound->parameters() : nullptr, opened->streams[0]);
     const PacketHandle packet = new_packet();
     for (int status = 0; (status = av_read_frame(opened, packet.get())) != AVERROR_EOF;) {
       checked(status, request_.name);

@@ -47,8 +47,8 @@ inline PacketHandle new_packet() { return PacketHandle(allocated(av_packet_alloc
 
 inline void set_extradata(AVCodecParameters& to, std::span<const std::uint8_t> bytes) {
   av_freep(static_cast<void*>(&to.extradata));
-  to.extradata =
-      static_cast<std::uint8_t*>(allocated(av_mallocz(bytes.size() + AV_INPUT_BUFFER_PADDING_SIZE)));
+  to.extradata = static_cast<std::uint8_t*>(
+      allocated(av_mallocz(bytes.size() + AV_INPUT_BUFFER_PADDING_SIZE)));
   to.extradata_size = int(bytes.size());
   std::ranges::copy(bytes, to.extradata);
 }

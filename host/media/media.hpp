@@ -85,7 +85,7 @@ struct EncoderRequest {
   int width;
   int height;
   Ratio pixel_aspect;
-  bool prompt;  ///< Hold no frames back, at some cost in speed.
+  bool prompt;              ///< Hold no frames back, at some cost in speed.
   std::int64_t first_time;  ///< The file's clock starts here.
   std::shared_ptr<Sound> sound;
 };

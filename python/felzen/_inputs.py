@@ -27,7 +27,7 @@ Masks: TypeAlias = Array | Sequence[Array | None] | None
 ChannelAxis: TypeAlias = int | Literal["auto"] | None
 Range: TypeAlias = tuple[float, float] | tuple[str, str] | str | None
 Convention: TypeAlias = Literal["original", "scikit_image", "opencv"]
-Style: TypeAlias = Literal["boundaries", "mean", "random"]
+Style: TypeAlias = Literal["boundaries", "mean", "random", "overlay"]
 Layout: TypeAlias = tuple[ChannelAxis, bool, bool, Range]
 
 _READ_IN_PLACE = (

@@ -91,8 +91,8 @@ def render(
 ) -> Array:
     """Draws one image's labels as (H, W, 3) uint8 RGB, of the image's library and device.
 
-    The styles are yellow outlines, mean colours and random colours. Masked pixels are black.
-    The keywords are those of `segment`.
+    The styles are outlines, mean colours, random colours, and "overlay", which tints the image
+    with those. Masked pixels are black. The keywords are those of `segment`.
 
     >>> felzen.render(np.array([[10, 20, 90]], np.uint8), np.array([[0, 0, 1]]), "mean")[..., 0]
     array([[15, 15, 90]], dtype=uint8)

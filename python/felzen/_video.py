@@ -45,8 +45,8 @@ class VideoSegmenter:
 
     Args:
         stable_ids: Labels become ids that follow their segments. The partition is unchanged.
-        smoothing: From 0 to below 1, against flicker: a pixel keeps its value until the input
-            departs from it by this share of 32 levels.
+        smoothing: From 0 to below 1, against flicker: how firmly the last frame's segments are
+            kept where they still fit. Try 0.5.
         style: Draws each frame, as `render` does.
         in_flight: The most frames submitted and not collected. 0 picks a number for the device.
         device, threads, **options: As for `Segmenter`, with one k and no markers. A stream counts

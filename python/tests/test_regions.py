@@ -57,7 +57,11 @@ def test_styles(image, labels):
     assert not random[~kept].any()
     outlined = felzen.render(image, labels)
     changed = (outlined != image).any(-1) & kept
-    assert np.unique(outlined[changed], axis=0).tolist() == [[255, 255, 0]]
+    padded = np.pad(labels, 1, "edge")
+    neighbours = padded[:-2, 1:-1], padded[2:, 1:-1], padded[1:-1, :-2], padded[1:-1, 2:]
+    assert np.array_equal(changed, (np.stack(neighbours) != labels).any(0) & kept)
+    tinted = felzen.render(image, labels, "overlay")[~changed]
+    assert_allclose(tinted, (image * 9.0 * kept[..., None] + random * 7.0)[~changed] / 16, atol=1)
 
 
 @pytest.mark.parametrize("function", [felzen.statistics, felzen.render])

@@ -104,7 +104,7 @@ TEST(EmulatedRuntime, AWarmVideoFrameWaitsOnce) {
   ImageView resident = picture.view();
   resident.data = pixels->data();
   resident.memory = Memory::device;
-  for (const Style style : {Style::boundaries, Style::mean, Style::random}) {
+  for (const Style style : {Style::boundaries, Style::mean, Style::random, Style::overlay}) {
     VideoSegmenter video({}, {.smoothing = 0.5, .style = style, .in_flight = 1}, kGpu);
     for (int index = 0; index < 6; ++index) {
       const std::size_t waits = emulator::wait_count();

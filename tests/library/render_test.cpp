@@ -21,7 +21,7 @@ TEST_F(Rendering, EachStyleOnAKnownRow) {
   bgr.shape.order = ChannelOrder::bgr;
   const Labels labels = {0, 0, 1, kMaskedLabel};
   EXPECT_EQ(draw(bgr.view(), labels, Style::boundaries, placement()),
-            Bytes({2, 1, 0, 255, 255, 0, 255, 255, 0, 0, 0, 0}));
+            Bytes({2, 1, 0, 179, 178, 178, 182, 181, 181, 0, 0, 0}));
   EXPECT_EQ(draw(bgr.view(), labels, Style::mean, placement()),
             Bytes({7, 6, 5, 7, 6, 5, 22, 21, 20, 0, 0, 0}));
   const Bytes random = draw(bgr.view(), labels, Style::random, placement());
@@ -29,6 +29,25 @@ TEST_F(Rendering, EachStyleOnAKnownRow) {
   EXPECT_EQ(colour(0), colour(1));
   EXPECT_NE(colour(1), colour(2));
   EXPECT_EQ(colour(3), Bytes(3));
+}
+
+TEST_F(Rendering, OutlinesShowOnWhiteAndOnBlack) {
+  const Labels labels = {0, 0, 1, 1};
+  const auto reds = [&](int level) {
+    const Picture flat = paint(4, 1, 1, [=](int, int, int) { return level; });
+    const Bytes rgb = draw(flat.view(), labels, Style::boundaries, placement());
+    return Bytes({rgb[0], rgb[3], rgb[6], rgb[9]});
+  };
+  EXPECT_EQ(reds(0), Bytes({0, 175, 0, 0}));
+  EXPECT_EQ(reds(255), Bytes({255, 255, 111, 255}));
+}
+
+TEST_F(Rendering, AnOverlayMixesThePictureWithTheRandomColours) {
+  const Picture row = paint(3, 1, 3, [](int x, int, int c) { return 80 * x + c; });
+  const Labels labels(3, 77);
+  const Bytes tint = draw(row.view(), labels, Style::random, placement());
+  const Bytes overlay = draw(row.view(), labels, Style::overlay, placement());
+  for (int i = 0; i < 9; ++i) EXPECT_EQ(overlay[i], (9 * row.bytes[i] + 7 * tint[i]) / 16);
 }
 
 TEST_F(Rendering, IdsMayLieAnywhere) {

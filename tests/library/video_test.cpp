@@ -2,33 +2,19 @@
 #include <array>
 #include <limits>
 #include <numeric>
+#include <utility>
 
 #include <felzen/video.hpp>
 
-#include "cuda/image/frame_input.hpp"
 #include "cuda/video/tracker.hpp"
 #include "tests/support/device.hpp"
 #include "tests/support/oracle.hpp"
+#include "tests/support/video.hpp"
 
 namespace felzen::test {
 namespace {
 
 using Video = OnDevice;
-
-Labels labels_of(const Frame& frame) {
-  return {frame.labels.data, frame.labels.data + frame.labels.pixels()};
-}
-
-/// Keeps as many frames in flight as the stream takes.
-std::vector<Frame> play(VideoSegmenter& stream, const std::vector<Picture>& pictures) {
-  std::vector<Frame> frames;
-  for (const Picture& picture : pictures) {
-    if (stream.in_flight() == stream.capacity()) frames.push_back(stream.collect());
-    stream.submit(picture.view());
-  }
-  while (stream.in_flight()) frames.push_back(stream.collect());
-  return frames;
-}
 
 TEST_F(Video, FramesComeInOrderWithTheirExactPartitions) {
   Random random(2);
@@ -88,24 +74,39 @@ TEST_F(Video, AMovingSquareKeepsItsId) {
   }
 }
 
-Labels follow(Executor& executor, Tracker& tracker, const Labels& labels) {
-  const DeviceArray<i32> resident(executor, labels);
-  const DeviceArray<i32> count(executor, {segment_count(labels)});
-  do {
-    const Executor::Call call(executor, {});
-    tracker.enqueue(executor, {resident.data(), count.data()}, int(labels.size()), 1);
-    executor.wait();
-  } while (!tracker.commit());
-  return resident.fetch();
-}
+/// Tracks frames of one row, in which nothing moves.
+class StillTracker {
+ public:
+  StillTracker(const Placement& placement, i32 first_id)
+      : executor_(placement), tracker_(executor_, first_id) {}
+
+  Labels follow(const Labels& labels) {
+    last_.resize(labels.size(), kMaskedLabel);
+    const DeviceArray<i32> carried(executor_, std::exchange(last_, labels));
+    const DeviceArray<i32> segments(executor_, labels);
+    const DeviceArray<i32> ids(executor_, labels);
+    const DeviceArray<i32> count(executor_, {segment_count(labels)});
+    do {
+      const Executor::Call call(executor_, {});
+      tracker_.enqueue(executor_, {{segments.data(), int(labels.size()), 1}, count.data()},
+                       carried.data(), ids.data());
+      executor_.wait();
+    } while (!tracker_.commit());
+    return ids.fetch();
+  }
+
+ private:
+  Executor executor_;
+  Tracker tracker_;
+  Labels last_;
+};
 
 TEST_F(Video, TheLargerPartInheritsAndNoIdReturns) {
-  Executor executor(placement());
-  Tracker tracker(executor, 0);
-  EXPECT_EQ(follow(executor, tracker, {0, 0, 0, 0, 1, -1}), Labels({0, 0, 0, 0, 1, -1}));
-  EXPECT_EQ(follow(executor, tracker, {0, 1, 1, 1, 2, 3}), Labels({2, 0, 0, 0, 1, 3}));
-  EXPECT_EQ(follow(executor, tracker, {0, 0, 0, 0, 0, 0}), Labels({0, 0, 0, 0, 0, 0}));
-  EXPECT_EQ(follow(executor, tracker, {0, 0, 0, 0, 0, 1}), Labels({0, 0, 0, 0, 0, 4}));
+  StillTracker tracker(placement(), 0);
+  EXPECT_EQ(tracker.follow({0, 0, 0, 0, 1, -1}), Labels({0, 0, 0, 0, 1, -1}));
+  EXPECT_EQ(tracker.follow({0, 1, 1, 1, 2, 3}), Labels({2, 0, 0, 0, 1, 3}));
+  EXPECT_EQ(tracker.follow({0, 0, 0, 0, 0, 0}), Labels({0, 0, 0, 0, 0, 0}));
+  EXPECT_EQ(tracker.follow({0, 0, 0, 0, 0, 1}), Labels({0, 0, 0, 0, 0, 4}));
 }
 
 TEST_F(Video, AFrameThatOutgrowsTheTablesKeepsItsIds) {
@@ -118,19 +119,17 @@ TEST_F(Video, AFrameThatOutgrowsTheTablesKeepsItsIds) {
   Labels expected(kPixels, 1);
   std::iota(expected.begin(), expected.begin() + kPixels / 2, 1);
   expected[0] = 0;
-  Executor executor(placement());
-  Tracker tracker(executor, 0);
-  EXPECT_EQ(follow(executor, tracker, halves), halves);
-  EXPECT_EQ(follow(executor, tracker, specks), expected);
-  EXPECT_EQ(follow(executor, tracker, specks), expected);
+  StillTracker tracker(placement(), 0);
+  EXPECT_EQ(tracker.follow(halves), halves);
+  EXPECT_EQ(tracker.follow(specks), expected);
+  EXPECT_EQ(tracker.follow(specks), expected);
 }
 
 TEST_F(Video, IdsWrapAroundThoseInUse) {
   constexpr i32 kLast = std::numeric_limits<i32>::max() - 1;
-  Executor executor(placement());
-  Tracker tracker(executor, kLast);
-  EXPECT_EQ(follow(executor, tracker, {0, 0, 0, 1}), Labels({kLast, kLast, kLast, 1}));
-  EXPECT_EQ(follow(executor, tracker, {0, 0, 1, 2}), Labels({kLast, kLast, 2, 1}));
+  StillTracker tracker(placement(), kLast);
+  EXPECT_EQ(tracker.follow({0, 0, 0, 1}), Labels({kLast, kLast, kLast, 1}));
+  EXPECT_EQ(tracker.follow({0, 0, 1, 2}), Labels({kLast, kLast, 2, 1}));
 }
 
 TEST_F(Video, Nv12InDeviceMemoryHasItsStandardColours) {
@@ -154,21 +153,6 @@ TEST_F(Video, Nv12InDeviceMemoryHasItsStandardColours) {
       {0, {255, 0, 0}}, {2, {255, 255, 255}}, {6, {0, 255, 0}}, {8, {0, 0, 0}}};
   for (const auto& [pixel, rgb] : colours)
     for (int c = 0; c < 3; ++c) EXPECT_NEAR(frame.picture.data[3 * pixel + c], rgb[c], 1);
-}
-
-TEST_F(Video, SmoothingDampsNoiseButNotMotion) {
-  Executor executor(placement());
-  const Executor::Call call(executor, {});
-  FrameInput input(executor);
-  OwnedFrame owned(executor.space());
-  const auto smoothed = [&](const std::vector<u8>& row) {
-    input.copy({row.data(), 3, 1, 1}, owned);
-    input.smooth(owned, 0.75f, ValueRange::between(0, 255));
-    return executor.fetch(owned.pixels.data(), 3);
-  };
-  EXPECT_EQ(smoothed({100, 100, 100}), std::vector<u8>({100, 100, 100}));
-  EXPECT_EQ(smoothed({100, 104, 200}), std::vector<u8>({100, 100, 200}));
-  EXPECT_EQ(smoothed({123, 124, 190}), std::vector<u8>({100, 124, 200}));
 }
 
 TEST_F(Video, ABadFrameFailsAlone) {

@@ -34,7 +34,9 @@ void check_options_have_effect(const CLI::App& command, const VideoArguments& ar
   const std::string ways_to_show_ids = "--labels DIR, --stats FILE, or --style random or overlay";
   require("--format", labels, "--labels DIR; the extension chooses the format of -o");
   require("--overwrite", labels, "--labels DIR; -o always replaces its file");
-  require("--no-audio", std::ranges::any_of(arguments.job.outputs, [](auto& name) { return name != "-"; }), "-o FILE");
+  require("--no-audio",
+          std::ranges::any_of(arguments.job.outputs, [](auto& name) { return name != "-"; }),
+          "-o FILE");
   require("--style", drawn, "-o or --show");
   require("--start-label", ids_show, ways_to_show_ids);
   // The report's times include following the ids.
@@ -43,7 +45,8 @@ void check_options_have_effect(const CLI::App& command, const VideoArguments& ar
 
 void run(const CLI::App& command, const VideoArguments& arguments) {
   jobs::VideoJob job = arguments.job;
-  if (job.outputs.empty() && arguments.labels.empty() && arguments.stats.empty() && !job.show && !arguments.json)
+  if (job.outputs.empty() && arguments.labels.empty() && arguments.stats.empty() && !job.show &&
+      !arguments.json)
     throw CLI::RequiredError("An output (-o, --labels, --stats, --show or --json)");
   check_options_have_effect(command, arguments);
   job.label_folder = arguments.labels;
@@ -78,9 +81,14 @@ void add_input_options(CLI::App& command, jobs::VideoJob& job) {
       .add_option("--fps", job.source.frame_rate,
                   "Frames per second of images (30), raw frames (25) or a camera")
       ->type_name("RATE");
-  command.add_option("--start", job.start, "Leave out the frames before this time")->type_name("SECONDS")->default_str("");
+  command.add_option("--start", job.start, "Leave out the frames before this time")
+      ->type_name("SECONDS")
+      ->default_str("");
   command.add_option("--end", job.end, "Stop at this time")->type_name("SECONDS")->default_str("");
-  command.add_option("--resize", job.resize, "Segment frames at this size. 640x or x360 keeps the aspect")->type_name("WxH");
+  command
+      .add_option("--resize", job.resize,
+                  "Segment frames at this size. 640x or x360 keeps the aspect")
+      ->type_name("WxH");
   command.add_flag_function(
       "--live,!--no-live", [&job](std::int64_t count) { job.live = count > 0; },
       "Drop stale frames, as for a camera or a stream; or take every frame, as for a file");
@@ -99,28 +107,33 @@ void add_video_command(CLI::App& app) {
   jobs::VideoJob& job = arguments->job;
   CLI::App& command = *app.add_subcommand("video", "Segment a video, a stream or a camera");
   add_input_options(command, job);
-  command.add_option("--mask", arguments->mask, "Image whose zero pixels are left out of every frame")->type_name("FILE");
+  command
+      .add_option("--mask", arguments->mask, "Image whose zero pixels are left out of every frame")
+      ->type_name("FILE");
   command
       .add_option("-o,--output", job.outputs,
                   "A rendered video, or - for raw RGB frames. May be repeated")
       ->allow_extra_args(false)
       ->default_str("")
       ->type_name("FILE");
-  command.add_flag_callback("--no-audio", [&job] { job.audio = false; }, "Do not copy the sound to -o");
+  command.add_flag_callback(
+      "--no-audio", [&job] { job.audio = false; }, "Do not copy the sound to -o");
   add_style_option(command, arguments->style);
   command.add_option("--labels", arguments->labels, "Folder for a lossless label file per frame")
       ->type_name("DIR");
   add_label_format_option(command, job.label_format);
-  command.add_option("--stats", arguments->stats, "One table, .csv or .json, with a row per frame and segment")->type_name("FILE");
+  command
+      .add_option("--stats", arguments->stats,
+                  "One table, .csv or .json, with a row per frame and segment")
+      ->type_name("FILE");
   command.add_flag("--overwrite", job.overwrite,
                    "Delete the numbered files that the folder of --labels already has");
   command.add_flag("--show", job.show, "Open a window, with sliders for k and sigma. q closes it");
   command.add_flag_callback(
       "--no-stable-ids", [&job] { job.video.stable_ids = false; },
       "Number each frame from the start, as `segment` does");
-  command.add_option(
-      "--smoothing", job.video.smoothing,
-      "0 to below 1: keeps the last frame's segments where they still fit. Try 0.5");
+  command.add_option("--smoothing", job.video.smoothing,
+                     "0 to below 1: keeps the last frame's segments where they still fit. Try 0.5");
   command.add_option(
       "--in-flight", job.video.in_flight,
       "Frames segmented at once. More raises the frame rate and the latency; 0 picks");

@@ -35,7 +35,8 @@ Framing::Framing(const std::string& size, const std::optional<std::filesystem::p
       height_ = parse_side(std::string_view(size).substr(cross + 1));
     }
     if (width_ < 0 || height_ < 0 || (width_ == 0 && height_ == 0))
-      throw InvalidInput("--resize must be WxH, or Wx or xH to keep the aspect, not '" + size + "'");
+      throw InvalidInput("--resize must be WxH, or Wx or xH to keep the aspect, not '" + size +
+                         "'");
   }
   if (!mask) return;
   mask_name_ = *mask;
@@ -62,7 +63,8 @@ io::Image Framing::apply(io::Image frame) const {
     height = height_ ? height_ : matching_side(width_, from_width, from_height);
   }
   // The mask may have been drawn on a frame of either size.
-  const bool mask_last = stencil_ && stencil_->view.width == width && stencil_->view.height == height;
+  const bool mask_last =
+      stencil_ && stencil_->view.width == width && stencil_->view.height == height;
   if (stencil_ && !mask_last) mask(frame);
   if (width != from_width || height != from_height) frame = io::resized(frame, width, height);
   if (mask_last) mask(frame);

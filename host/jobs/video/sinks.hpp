@@ -34,7 +34,9 @@ class Sink {
 /// The file plays from its first frames on. An earlier file of that name is replaced at `finish`,
 /// and `status` is told where the frames go until then. `prompt` is as in `EncoderRequest`.
 std::unique_ptr<Sink> video_file_sink(const std::filesystem::path& path,
-                                      const media::Timing& timing, std::shared_ptr<media::Sound> sound, bool prompt, StatusLine& status);
+                                      const media::Timing& timing,
+                                      std::shared_ptr<media::Sound> sound, bool prompt,
+                                      StatusLine& status);
 /// One table, with a row for each frame and segment. It holds whole frames at all times.
 std::unique_ptr<Sink> stats_sink(const std::filesystem::path& path, const media::Timing& timing);
 /// Packed RGB on standard output.

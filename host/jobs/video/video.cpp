@@ -68,7 +68,8 @@ struct Item {
 
 class Video {
  public:
-  Video(const VideoJob& job, const Framing& framing, std::unique_ptr<media::Source> source, std::atomic<bool>& stop)
+  Video(const VideoJob& job, const Framing& framing, std::unique_ptr<media::Source> source,
+        std::atomic<bool>& stop)
       : job_(job),
         framing_(framing),
         stop_(stop),
@@ -78,7 +79,9 @@ class Video {
     const bool prompt = !can_be_read_again(job.source.name);
     for (const std::string& output : job.outputs)
       sinks_.push_back(output == "-" ? raw_frame_sink()
-                                     : video_file_sink(output, source_->timing(), job.audio ? source_->listen(0) : nullptr, prompt, status_));
+                                     : video_file_sink(output, source_->timing(),
+                                                       job.audio ? source_->listen(0) : nullptr,
+                                                       prompt, status_));
     if (!job.stats.empty()) sinks_.push_back(stats_sink(job.stats, source_->timing()));
     if (!job.label_folder.empty())
       sinks_.push_back(label_sink(job.label_folder, job.label_format, job.overwrite));

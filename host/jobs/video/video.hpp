@@ -15,7 +15,7 @@ namespace felzen::jobs {
 struct VideoJob {
   media::SourceRequest source;  ///< Without `stop` and `is_sound_jpeg`.
   std::optional<bool> live;     ///< Whether to drop stale frames. By default the source decides.
-  double start = 0;  ///< In seconds from the first frame, as is `end`.
+  double start = 0;             ///< In seconds from the first frame, as is `end`.
   double end = HUGE_VAL;
   std::string resize;  ///< As `Framing` takes it.
   std::optional<std::filesystem::path> mask;

@@ -32,8 +32,13 @@ fs::path create_beside(const fs::path& earlier, const fs::path& extension) {
 
 class VideoFile final : public Sink {
  public:
-  VideoFile(fs::path name, const media::Timing& timing, std::shared_ptr<media::Sound> sound, bool prompt, StatusLine& status)
-      : name_(std::move(name)), timing_(timing), sound_(std::move(sound)), prompt_(prompt), status_(status) {
+  VideoFile(fs::path name, const media::Timing& timing, std::shared_ptr<media::Sound> sound,
+            bool prompt, StatusLine& status)
+      : name_(std::move(name)),
+        timing_(timing),
+        sound_(std::move(sound)),
+        prompt_(prompt),
+        status_(status) {
     video_module().check_output_name(name_);
     std::error_code ignored;
     device_ = fs::is_other(name_, ignored);
@@ -57,9 +62,13 @@ class VideoFile final : public Sink {
       recording_ = name_;
     }
     encoder_ = video_module().open_encoder({recording_, name_, timing_, frame.labels.width,
-                                            frame.labels.height, origin.pixel_aspect, prompt_, origin.time, sound_});
+                                            frame.labels.height, origin.pixel_aspect, prompt_,
+                                            origin.time, sound_});
     if (const char* codec = encoder_->refused_sound())
-      status_.say(fmt::format("felzen: warning: {} cannot hold {} sound, so it has none. Write a .mkv to keep it, or pass --no-audio", name_.string(), codec));
+      status_.say(
+          fmt::format("felzen: warning: {} cannot hold {} sound, so it has none. Write a .mkv to "
+                      "keep it, or pass --no-audio",
+                      name_.string(), codec));
   }
 
   std::function<void()> take(const Frame& frame, const Origin& origin) override {
@@ -125,7 +134,8 @@ class VideoFile final : public Sink {
 }  // namespace
 
 std::unique_ptr<Sink> video_file_sink(const fs::path& path, const media::Timing& timing,
-                                      std::shared_ptr<media::Sound> sound, bool prompt, StatusLine& status) {
+                                      std::shared_ptr<media::Sound> sound, bool prompt,
+                                      StatusLine& status) {
   return std::make_unique<VideoFile>(path, timing, std::move(sound), prompt, status);
 }
 
