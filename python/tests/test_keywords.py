@@ -43,7 +43,7 @@ def test_dark_floats_are_taken_as_they_are(image):
     assert_array_equal(felzen.segment(dark / 255, 9), felzen.segment(dark, 9))
 
 
-@pytest.mark.parametrize("shape", [(256, 64, 48), (64, 48, 5), (2, 64, 48, 8)])
+@pytest.mark.parametrize("shape", [(256, 64, 48), (64, 48, 13), (2, 64, 48, 17)])
 def test_an_ambiguous_shape_asks_for_its_axis(shape):
     samples = np.zeros(shape, np.uint8)
     with pytest.raises(felzen.InvalidInput, match="channel_axis"):

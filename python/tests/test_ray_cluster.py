@@ -52,15 +52,16 @@ def test_a_worker_killed_midway_loses_nothing(tmp_path, make_image, format):
     source.mkdir()
     for name, image in images.items():
         Image.fromarray(image).save(source / name)
-    # One file starts as a pipe, which holds its worker in the middle of a batch.
+    # One file starts as a pipe, which holds its worker in the middle of a batch. Only a list
+    # can name one.
     trap = source / "14.png"
     real = trap.rename(tmp_path / "real")
     os.mkfifo(trap)
+    listed = sorted(source.iterdir())
     with ThreadPoolExecutor(1) as driver, trap.open("r+b", buffering=0):
         job = driver.submit(
-            segment_files, source, output, format=format, workers=2, batch_size=4, k=500
+            segment_files, listed, output, format=format, workers=2, batch_size=4, k=500
         )
-        wait_for(lambda: len(live_workers()) == 2)
         (victim,) = wait_for(lambda: [pid for pid in live_workers() if has_open(pid, trap)])
         real.replace(trap)
         os.kill(victim, signal.SIGKILL)
