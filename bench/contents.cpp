@@ -25,7 +25,8 @@ Picture read(const std::filesystem::path& path, Size size) {
   return {{.width = size.width, .height = size.height}, photo.rgb};
 }
 
-Make painted(int (*sample)(int x, int y, int channel)) {
+template <class Sample>
+Make painted(Sample sample) {
   return [sample](Size size) { return paint(size.width, size.height, 3, sample); };
 }
 
@@ -70,7 +71,7 @@ std::vector<Content> kinds_of_content() {
           {"noise", noise},
           {"flat", painted([](int, int, int) { return 90; })},
           {"ramp", ramp},
-          {"screenshot", painted(screenshot)}};
+          {"screenshot", painted(&screenshot)}};
 }
 
 std::vector<Content> other_photographs() {
