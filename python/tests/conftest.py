@@ -49,9 +49,9 @@ def data():
     return folder
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def cluster():
-    """A Ray cluster on loopback."""
+    """A Ray cluster on loopback. A second one, with another home, does not start."""
     ray = pytest.importorskip("ray")
     with tempfile.TemporaryDirectory() as home, pytest.MonkeyPatch.context() as patch:
         # Without this file Ray asks the clouds' metadata servers where it runs, even with usage

@@ -120,11 +120,11 @@ def test_ray_and_the_command_share_their_results(tmp_path, image):
     run = functools.partial(segment_files, source, output, format="tif", resume=True, workers=1)
     batch = [Path(sys.executable).with_name("felzen"), "batch", source, "-o", output, "--json"]
     subprocess.run([*batch, "--format", "tif", "-k", "100"], check=True)
-    (output / "b.png.tif").write_text("edited")
+    tifffile.imwrite(output / "b.png.tif", np.int32([[7]]))
     with pytest.raises(FilesFailed, match=r"b\.png.*edited.*overwrite=True") as caught:
         run(k=900)
     assert caught.value.report.written == 2
-    assert (output / "b.png.tif").read_text() == "edited"
+    assert tifffile.imread(output / "b.png.tif").tolist() == [[7]]
     assert run(k=900, overwrite=True) == Report(1, 2, {})
     with tifffile.TiffFile(output / "geo.tif.tif") as labels:
         assert labels.pages[0].tags[33550].value == (30, 30, 0)
