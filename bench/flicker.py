@@ -35,7 +35,7 @@ def decode(clip: Path, width: int, height: int, count: int) -> Array:
 
 
 def places(frames: Array) -> Array:
-    return np.dstack(np.indices(frames.shape[1:3])[::-1])
+    return np.moveaxis(np.indices(frames.shape[1:3])[::-1], 0, -1)
 
 
 def estimated_motion(frames: Array) -> Motion:

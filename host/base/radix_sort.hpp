@@ -69,7 +69,7 @@ std::span<T> radix_sort(std::span<T> items, T* spare, Key key) {
     least = std::min(least, key(item));
     greatest = std::max(greatest, key(item));
   }
-  const int bits = int(std::bit_width(greatest - least));
+  const int bits = std::bit_width(greatest - least);
   // Few items do not repay clearing and summing wide tables.
   const int digit = count < 2048 ? 8 : radix::kWidestDigit;
   switch (divide_up(bits, digit)) {

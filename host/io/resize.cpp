@@ -44,9 +44,16 @@ Image packed_as(const ImageView& view, SampleType type) {
   image.view.data = image.pixels.get();
   auto* const samples = reinterpret_cast<Sample*>(image.pixels.get());
   for_each_pixel(view, [&](std::size_t pixel, auto sample) {
-    for (int c = 0; c < view.channels; ++c) samples[pixel * view.channels + c] = Sample(sample(c));
+    for (int c = 0; c < view.channels; ++c)
+      samples[pixel * view.channels + c] = Sample(double(sample(c)));
   });
   return image;
+}
+
+Image packed_for_opencv(const ImageView& view) {
+  if (view.type == SampleType::u8) return packed_as<std::uint8_t>(view, view.type);
+  if (view.type == SampleType::u16) return packed_as<std::uint16_t>(view, view.type);
+  return packed_as<double>(view, SampleType::f64);
 }
 
 Image resized_samples(const ImageView& view, int width, int height) {
@@ -57,9 +64,7 @@ Image resized_samples(const ImageView& view, int width, int height) {
   ImageView stored = back.applied_to(view);
   Image copy;
   if (!opencv_can_resize(stored)) {
-    copy = view.type == SampleType::u8    ? packed_as<std::uint8_t>(stored, view.type)
-           : view.type == SampleType::u16 ? packed_as<std::uint16_t>(stored, view.type)
-                                          : packed_as<double>(stored, SampleType::f64);
+    copy = packed_for_opencv(stored);
     stored = copy.view;
   }
   Turn forth = back;

@@ -3,7 +3,28 @@
 #include <algorithm>
 #include <filesystem>
 
+extern "C" {
+#include <libavutil/avstring.h>
+}
+
 namespace felzen::media {
+
+namespace {
+
+// FFmpeg's own answer is too generous for older formats. It writes sound into them that no player
+// finds, and its ASF muxer aborts the process if a packet comes late.
+bool can_hold(const AVOutputFormat& format, AVCodecID sound) {
+  const bool common = sound == AV_CODEC_ID_AAC || sound == AV_CODEC_ID_AC3 ||
+                      sound == AV_CODEC_ID_MP2 || sound == AV_CODEC_ID_MP3;
+  const char* const trusted =
+      common ? "mp4,mov,ipod,matroska,avi,flv,mpegts,mpeg" : "mp4,mov,ipod,matroska,webm";
+  const bool plain_in_avi =
+      av_match_name(format.name, "avi") && av_get_exact_bits_per_sample(sound) >= 8;
+  return (av_match_name(format.name, trusted) || plain_in_avi) &&
+         avformat_query_codec(&format, sound, FF_COMPLIANCE_NORMAL) != 0;
+}
+
+}  // namespace
 
 Muxer::Muxer(std::string path, std::string name, const AVCodecContext& encoder,
              const AVCodecParameters* sound, const AVStream* original)
@@ -31,8 +52,7 @@ int Muxer::start(const AVCodecContext& encoder, const AVCodecParameters* sound,
   frames.time_base = encoder.time_base;
   frames.avg_frame_rate = encoder.framerate;
   frames.sample_aspect_ratio = encoder.sample_aspect_ratio;
-  if (sound && output->oformat->audio_codec != AV_CODEC_ID_NONE &&
-      avformat_query_codec(output->oformat, sound->codec_id, FF_COMPLIANCE_NORMAL) != 0) {
+  if (sound && can_hold(*output->oformat, sound->codec_id)) {
     AVStream& stream = *allocated(avformat_new_stream(output, nullptr));
     checked(avcodec_parameters_copy(stream.codecpar, sound), name_);
     stream.time_base = {1, sound->sample_rate};
@@ -53,6 +73,9 @@ void Muxer::write(AVPacket& packet, AVRational time_base) {
   av_packet_rescale_ts(&packet, time_base, tick);
   // Without a duration, players skip an MP4's last frame.
   if (packet.stream_index == 0) packet.duration = av_rescale_q(1, frame_duration_, tick);
+  // On a coarse clock, two packets of sound can round to one time.
+  if (packet.stream_index == 1)
+    packet.pts = packet.dts = last_sound_time_ = std::max(packet.dts, last_sound_time_ + 1);
   int status = av_write_frame(output_.get(), &packet);
   // A fragment waits for the next frame, whose time gives its length.
   if (status >= 0 && recording_ && !fragmented_) status = av_write_frame(output_.get(), nullptr);

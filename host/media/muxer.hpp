@@ -41,6 +41,7 @@ class Muxer {
   std::unique_ptr<AVFormatContext, FreeOutput> output_;
   bool fragmented_ = false;
   bool finished_ = false;
+  std::int64_t last_sound_time_ = -1;
   std::int64_t header_bytes_ = 0;
   std::int64_t playable_bytes_ = 0;
 };

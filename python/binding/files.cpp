@@ -132,7 +132,8 @@ class Batch final : jobs::Listener {
     };
     {
       const nb::gil_scoped_release released;
-      runner_.value().run(next, std::ssize(files));
+      if (!runner_) throw Error("the batch has not been started");
+      runner_->run(next, std::ssize(files));
     }
     nb::list outcomes;
     for (const auto& [kind, name, message] : outcomes_)

@@ -76,6 +76,14 @@ def test_sound_is_left_out_on_request_or_with_a_warning(felzen):
     assert "no effect" in felzen.error("video", clip, "--labels", "l", "--no-audio")
 
 
+@pytest.mark.parametrize(
+    ("codec", "output"), [("flac", "a.ts"), ("flac", "a.avi"), ("mp2", "a.wmv")]
+)
+def test_sound_that_would_not_play_is_not_written(felzen, codec, output):
+    assert b"cannot hold" in felzen("video", film("in.mkv", codec), "-o", output).stderr
+    assert kinds_of_stream(output) == ["video"]
+
+
 def save_frames(*frames):
     Path("frames").mkdir()
     for index, frame in enumerate(frames):

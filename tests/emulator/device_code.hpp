@@ -8,6 +8,7 @@
 #include "cuda/core/atomics.hpp"
 
 // NOLINTBEGIN(bugprone-reserved-identifier): these are CUDA's names.
+// NOLINTNEXTLINE(modernize-macro-to-enum): nvcc defines it as a macro.
 #define __CUDA_ARCH_LIST__ 750
 #define __device__
 #define __global__

@@ -6,6 +6,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include <iostream>
+#include <map>
 
 namespace {
 
@@ -51,13 +52,11 @@ cv::Mat decode_quietly(const std::uint8_t* file, int size) {
 
 cv::Mat mat_of(const felzen::ImageView& view) {
   using enum felzen::SampleType;
-  const int depth = view.type == u8    ? CV_8U
-                    : view.type == u16 ? CV_16U
-                    : view.type == f32 ? CV_32F
-                                       : CV_64F;
+  const std::map<felzen::SampleType, int> depths = {
+      {u8, CV_8U}, {u16, CV_16U}, {f32, CV_32F}, {f64, CV_64F}};
   if (view.channels > CV_CN_MAX) throw felzen::Error("too many channels to resize");
-  return {view.height, view.width, CV_MAKETYPE(depth, view.channels), const_cast<void*>(view.data),
-          std::size_t(view.actual_strides().row)};
+  return {view.height, view.width, CV_MAKETYPE(depths.at(view.type), view.channels),
+          const_cast<void*>(view.data), std::size_t(view.actual_strides().row)};
 }
 
 }  // namespace
@@ -67,7 +66,10 @@ void felzen_opencv_resize(const felzen::ImageView& from, const felzen::ImageView
   const cv::Mat target = mat_of(to);
   const int rule =
       to.width <= from.width && to.height <= from.height ? cv::INTER_AREA : cv::INTER_LINEAR;
-  if (from.channels <= 4) return cv::resize(source, target, target.size(), 0, 0, rule);
+  if (from.channels <= 4) {
+    cv::resize(source, target, target.size(), 0, 0, rule);
+    return;
+  }
   // Averaging areas takes at most four channels at once.
   std::vector<cv::Mat> planes;
   cv::split(source, planes);

@@ -26,7 +26,7 @@ int number_after(std::string_view text, std::string_view key) {
 // The tags may also hold the image's own greatest sample, which says nothing of the depth.
 int bits_of_greatest(double greatest) {
   const auto white = greatest > 0 && greatest < 65535 ? unsigned(greatest) : 0U;
-  return white == greatest && std::has_single_bit(white + 1) ? int(std::bit_width(white)) : 0;
+  return white == greatest && std::has_single_bit(white + 1) ? std::bit_width(white) : 0;
 }
 
 }  // namespace

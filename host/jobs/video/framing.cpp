@@ -43,14 +43,14 @@ Framing::Framing(const std::string& size, const std::optional<std::filesystem::p
   stencil_ = io::read_mask(*mask);
 }
 
-void Framing::mask(io::Image& frame) const {
-  const ImageView& view = stencil_->view;
+void Framing::mask(io::Image& frame, const io::Image& stencil) const {
+  const ImageView& view = stencil.view;
   if (!frame.mask && view.width == frame.view.width && view.height == frame.view.height) {
-    frame.mask = stencil_->mask;
+    frame.mask = stencil.mask;
     frame.view.mask = {frame.mask.get()};
     return;
   }
-  io::naming_file(mask_name_, [&] { io::mask_with(frame, *stencil_); }, {});
+  io::naming_file(mask_name_, [&] { io::mask_with(frame, stencil); }, {});
 }
 
 io::Image Framing::apply(io::Image frame) const {
@@ -65,9 +65,9 @@ io::Image Framing::apply(io::Image frame) const {
   // The mask may have been drawn on a frame of either size.
   const bool mask_last =
       stencil_ && stencil_->view.width == width && stencil_->view.height == height;
-  if (stencil_ && !mask_last) mask(frame);
+  if (stencil_ && !mask_last) mask(frame, *stencil_);
   if (width != from_width || height != from_height) frame = io::resized(frame, width, height);
-  if (mask_last) mask(frame);
+  if (stencil_ && mask_last) mask(frame, *stencil_);
   return frame;
 }
 

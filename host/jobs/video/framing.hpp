@@ -18,7 +18,7 @@ class Framing {
   io::Image apply(io::Image frame) const;
 
  private:
-  void mask(io::Image& frame) const;
+  void mask(io::Image& frame, const io::Image& stencil) const;
 
   int width_ = 0;  ///< 0 follows the other side.
   int height_ = 0;
