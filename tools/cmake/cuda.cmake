@@ -48,3 +48,4 @@ find_package(CUDAToolkit 12.0 REQUIRED)
 set(CMAKE_CUDA_STANDARD 20)
 # The host compiler may be older than the one that links, and its C++ library must not come first.
 list(FILTER CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES EXCLUDE REGEX "/gcc(/|$)")
+list(FILTER CMAKE_CUDA_IMPLICIT_LINK_LIBRARIES EXCLUDE REGEX "/libstdc\\+\\+\\.a$")
