@@ -23,7 +23,7 @@ struct Verdict {
   bool stays;
 };
 
-// The constants were chosen on clips of a dog, a hand-held phone and pans over two photographs.
+// The constants were chosen on clips of a dog, a hand-held phone and pans over photographs.
 
 /// Differences of hue weigh most: brightness varies within one thing, as in foliage.
 FELZEN_HD int unlikeness(Rgb a, Rgb b) {
@@ -79,7 +79,7 @@ struct JudgePieces : Ballot {
     constexpr float kGoodMatch = 0.6f;
     const float match = float(core.sum.area) / float(old.sum.area + counterpart - core.sum.area);
     const float doubt = greater(0.f, doubts[piece.carried] + kGoodMatch - match);
-    const bool outdated = doubt * (1 - strength) > 0.8f * strength * sqrtf(float(old.sum.area));
+    const bool outdated = doubt * (1 - strength) > 0.7f * strength * sqrtf(float(old.sum.area));
     const bool overgrown = rules.even_sizes && &piece != &core && old.sum.area > 3 * counterpart;
     if (outdated || overgrown || looks_foreign(piece, old)) return;
     verdicts[i].stays = true;
@@ -90,7 +90,13 @@ struct JudgePieces : Ballot {
 // A faint seam inside one proposed segment is a trail that something has left behind.
 struct ChooseHosts : Ballot {
   static constexpr u64 kLeastArea = 8;
-  static constexpr u64 kLeastContrast = 11;
+
+  // Trails are thin. A broad piece, such as part of a softly lit wall, goes only if its seam is
+  // all the fainter.
+  FELZEN_HD static bool is_faint(const Seam& seam, u64 area) {
+    const float thickness = float(area) / float(seam.length);
+    return float(seam.contrast) / float(seam.length) * greater(1.f, thickness / 5) < 15;
+  }
 
   FELZEN_HD void operator()(std::size_t i) const {
     if (!graph.has_seam(i)) return;
@@ -100,9 +106,7 @@ struct ChooseHosts : Ballot {
     if (a.proposed != b.proposed) return;
     const u32 guest = index_in(lesser(rank_of(a, seam.a), rank_of(b, seam.b)));
     const u64 area = graph.pieces[guest].sum.area;
-    if (verdicts[guest].stays && area >= kLeastArea &&
-        seam.contrast >= kLeastContrast * seam.length)
-      return;
+    if (verdicts[guest].stays && area >= kLeastArea && !is_faint(seam, area)) return;
     const float suitability = float(seam.length) / (float(seam.contrast) / float(seam.length) + 1);
     atomic::raise(&verdicts[guest].host,
                   u64{bit_cast<u32>(suitability)} << 32 | ~(seam.a ^ seam.b ^ guest));

@@ -103,13 +103,24 @@ TEST_F(SteadyVideo, AThingStaysWholeAndLeavesNoTrail) {
 }
 
 TEST_F(SteadyVideo, ABorderThatTheFramesNoLongerHaveGoesInTime) {
-  const Picture stripes = paint(12, 8, 1, [](int x, int, int) { return x < 4 ? 100 : 108; });
+  const Picture stripes = paint(12, 8, 1, [](int x, int, int) { return x < 4 ? 100 : 116; });
   VideoSegmenter stream({.sigma = 0, .k = 10}, {.smoothing = 0.2f}, placement());
   EXPECT_EQ(play(stream, {stripes}).back().segments, 2);
   stream.set_options({.sigma = 0, .k = 5000});
   const std::vector<Frame> frames = play(stream, std::vector(8, stripes));
   EXPECT_EQ(frames.front().segments, 2);
   EXPECT_EQ(frames.back().segments, 1);
+}
+
+TEST_F(SteadyVideo, AFaintBorderGoesAtOnceOnlyAroundAThinPiece) {
+  for (const auto& [width, segments] : {std::pair(3, 1), std::pair(30, 2)}) {
+    const Picture wall =
+        paint(80, 8, 1, [edge = width](int x, int, int) { return x < edge ? 100 : 104; });
+    VideoSegmenter stream({.sigma = 0, .k = 1}, {.smoothing = 0.5}, placement());
+    EXPECT_EQ(play(stream, {wall}).back().segments, 2);
+    stream.set_options({.sigma = 0, .k = 50000});
+    EXPECT_EQ(play(stream, {wall}).back().segments, segments);
+  }
 }
 
 TEST_F(SteadyVideo, KeepsFhsPromisesOnAnyInputAsOneCpuThreadDoes) {
