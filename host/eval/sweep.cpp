@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ranges>
+#include <sstream>
 
 #include <felzen/error.hpp>
 
@@ -26,9 +26,10 @@ Axis parse_axis(const std::string& text, const MethodInfo& method) {
   Axis axis{.name = text.substr(0, equals)};
   std::ranges::replace(axis.name, '-', '_');
   if (equals != std::string::npos) {
-    for (const auto part : std::views::split(std::string_view(text).substr(equals + 1), ',')) {
+    std::istringstream list(text.substr(equals + 1) + ',');
+    for (std::string part; std::getline(list, part, ',');) {
       if (part.empty()) throw InvalidInput("--sweep has an empty value in '" + text + "'");
-      axis.values.push_back(parse_value({part.begin(), part.end()}));
+      axis.values.push_back(parse_value(part));
     }
   } else if (axis.name == method.scale) {
     axis.values.assign(method.scale_sweep.begin(), method.scale_sweep.end());
