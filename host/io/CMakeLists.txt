@@ -10,6 +10,11 @@ add_library(felzen_io STATIC ${sources})
 target_link_libraries(felzen_io
   PUBLIC felzen_headers
   PRIVATE fmt::fmt GIF::GIF PkgConfig::FELZEN_CODECS ${CMAKE_DL_LIBS})
+# Where GNU's libiconv is installed, as in conda, its header hides the C library's functions.
+find_library(FELZEN_ICONV iconv)
+if(FELZEN_ICONV)
+  target_link_libraries(felzen_io PRIVATE ${FELZEN_ICONV})
+endif()
 
 # Linking imgcodecs adds 50 ms to every start, so it is loaded only for the formats that need it.
 felzen_add_module(felzen_opencv SOURCES formats/opencv_module.cpp OPENCV core imgcodecs imgproc)
