@@ -15,4 +15,5 @@ target_link_libraries(felzen_io_tests PRIVATE
 # RPATH rather than RUNPATH, which is not searched when a sanitizer wraps dlopen.
 set_target_properties(felzen_io_tests PROPERTIES BUILD_RPATH $<TARGET_FILE_DIR:felzen_opencv>)
 target_link_options(felzen_io_tests PRIVATE LINKER:--disable-new-dtags)
-gtest_discover_tests(felzen_io_tests DISCOVERY_TIMEOUT 60)
+gtest_discover_tests(felzen_io_tests DISCOVERY_TIMEOUT 60
+                     PROPERTIES ENVIRONMENT OPENCV_IO_ENABLE_OPENEXR=1)

@@ -15,6 +15,10 @@
 #include "host/io/orientation.hpp"
 #include "host/io/pixels.hpp"
 
+#ifndef LIBJPEG_TURBO_VERSION
+#error "felzen needs libjpeg-turbo. The IJG library decodes to other pixels, and so other labels."
+#endif
+
 namespace felzen::io {
 namespace {
 
