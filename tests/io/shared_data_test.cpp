@@ -83,6 +83,8 @@ TEST_F(SharedData, TwinsHaveTheSamePixels) {
 }
 
 TEST_F(SharedData, PhotographsEqualOpenCvs) {
+  if (cv::getBuildInformation().find("libjpeg.so (ver 90)") != std::string::npos)
+    GTEST_SKIP() << "this OpenCV decodes with the IJG's libjpeg";
   int count = 0;
   for (const char* set : {"photos", "bsds500/images"}) {
     for (const fs::path& path : fs::recursive_directory_iterator(data / set)) {
