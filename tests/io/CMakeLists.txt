@@ -16,5 +16,4 @@ target_link_libraries(felzen_io_tests PRIVATE
 set_target_properties(felzen_io_tests PROPERTIES BUILD_RPATH $<TARGET_FILE_DIR:felzen_opencv>)
 target_link_options(felzen_io_tests PRIVATE LINKER:--disable-new-dtags)
 gtest_discover_tests(felzen_io_tests DISCOVERY_TIMEOUT 60
-                     PROPERTIES ENVIRONMENT OPENCV_IO_ENABLE_OPENEXR=1
-                                ENVIRONMENT_MODIFICATION OPENCV_IO_ENABLE_JASPER=set:1)
+                     PROPERTIES ENVIRONMENT OPENCV_IO_ENABLE_OPENEXR=1)
