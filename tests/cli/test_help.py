@@ -16,8 +16,8 @@ def help_of(felzen, *command):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_it_starts_with_examples_that_run(felzen, photos, command):
     text = help_of(felzen, command)
-    examples = re.findall(r"^  felzen (.*)", text.partition("Usage:")[0], re.MULTILINE)
-    assert examples[0] in help_of(felzen).partition("Usage:")[0]
+    examples = re.findall(r"^  felzen (.*)", text.partition("[OPTIONS]")[0], re.MULTILINE)
+    assert examples[0] in help_of(felzen).partition("[OPTIONS]")[0]
     assert max(map(len, text.splitlines())) <= 100
     make_files(photos())
     if command == "video":

@@ -79,6 +79,8 @@ def test_ids_last_through_a_pipe(felzen):
 
 @pytest.fixture
 def display(monkeypatch):
+    if b"x11grab" not in ffmpeg("-devices"):
+        pytest.skip("this FFmpeg cannot read a screen")
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         monkeypatch.setenv("DISPLAY", f":{server.stdout.readline().strip()}")

@@ -92,7 +92,8 @@ TEST_F(Formats, OpenCvReadsTheRest) {
       continue;
     const std::string file = encode_noise(extension, type);
     EXPECT_EQ(values_of(read(file)), values_of(cv::imread(save(file), cv::IMREAD_UNCHANGED)));
-    expect_no_filler(file, 397);
+    // The OpenEXR of OpenCV 5 prints its own complaints about cut files.
+    if (CV_VERSION_MAJOR < 5 || extension != ".exr"s) expect_no_filler(file, 397);
   }
   std::string bmp = encode_noise(".bmp", CV_8UC3);
   EXPECT_TRUE(refuses(bmp.replace(18, 8, bytes_of<int>({100000, 100000})), "past the limit"));

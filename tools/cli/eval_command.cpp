@@ -131,13 +131,15 @@ void add_eval_command(CLI::App& app) {
   command.add_option("--plot", arguments->plot, "Boundary precision against recall: .svg")
       ->type_name("FILE")
       ->excludes(no_matching);
-  command.add_flag_callback(
-      "--list-methods",
-      [] {
-        for (const MethodInfo& method : methods()) std::cout << method.name << '\n';
-        throw CLI::Success();
-      },
-      "Print the methods' names, and exit");
+  command
+      .add_flag_callback(
+          "--list-methods",
+          [] {
+            for (const MethodInfo& method : methods()) std::cout << method.name << '\n';
+            throw CLI::Success();
+          },
+          "Print the methods' names, and exit")
+      ->trigger_on_parse();
   const auto other_options = std::ssize(command.get_options());
   command
       .add_option("--sweep", arguments->sweeps,

@@ -56,7 +56,17 @@ std::string row(const ParameterInfo& parameter) {
 }
 
 struct Format : CLI::Formatter {
-  std::string make_description(const CLI::App* app) const override {
+  // From 2.5, CLI11 would reflow these two, and lose their columns.
+  std::string make_description(const CLI::App* /*app*/) const override { return {}; }
+  std::string make_footer(const CLI::App* /*app*/) const override { return {}; }
+  std::string make_help(const CLI::App* app, std::string name,
+                        CLI::AppFormatMode mode) const override {
+    const std::string footer = app->get_footer();
+    return introduction(app) + Formatter::make_help(app, name, mode) +
+           (footer.empty() ? "" : footer + '\n');
+  }
+
+  static std::string introduction(const CLI::App* app) {
     std::string text = app->get_description() + "\n\nExamples:\n";
     std::string_view last;
     for (const std::string_view example : kExamples) {

@@ -16,3 +16,5 @@ foreach(kind EXE MODULE SHARED)
   set(CMAKE_${kind}_LINKER_FLAGS_INIT
       "-L${FELZEN_ENV}/lib -Wl,-rpath,${FELZEN_ENV}/lib -Wl,--allow-shlib-undefined")
 endforeach()
+# Installed programs keep using the environment's libraries.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
