@@ -16,5 +16,5 @@ foreach(kind EXE MODULE SHARED)
   set(CMAKE_${kind}_LINKER_FLAGS_INIT
       "-L${FELZEN_ENV}/lib -Wl,-rpath,${FELZEN_ENV}/lib -Wl,--allow-shlib-undefined")
 endforeach()
-# Installed programs keep using the environment's libraries.
-set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+# Another environment on the prefix path, as for OpenCV, must not supply its own FFmpeg.
+set(PKG_CONFIG_USE_CMAKE_PREFIX_PATH OFF)
