@@ -56,7 +56,7 @@ std::string row(const ParameterInfo& parameter) {
 }
 
 struct Format : CLI::Formatter {
-  // From 2.5, CLI11 would reflow these two, and lose their columns.
+  // CLI11 2.7 would reflow these two, and lose their columns.
   std::string make_description(const CLI::App* /*app*/) const override { return {}; }
   std::string make_footer(const CLI::App* /*app*/) const override { return {}; }
   std::string make_help(const CLI::App* app, std::string name,
