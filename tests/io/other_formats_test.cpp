@@ -93,7 +93,10 @@ TEST_F(Formats, OpenCvReadsTheRest) {
     const std::string file = encode_noise(extension, type);
     EXPECT_EQ(values_of(read(file)), values_of(cv::imread(save(file), cv::IMREAD_UNCHANGED)));
     // The OpenEXR of OpenCV 5 prints its own complaints about cut files.
-    if (CV_VERSION_MAJOR < 5 || extension != ".exr"s) expect_no_filler(file, 397);
+    const bool complains = CV_VERSION_MAJOR >= 5 && extension == ".exr"s;
+    EXPECT_EQ(take_standard_error(), "");
+    expect_no_filler(file, 397);
+    if (complains) take_standard_error();
   }
   std::string bmp = encode_noise(".bmp", CV_8UC3);
   EXPECT_TRUE(refuses(bmp.replace(18, 8, bytes_of<int>({100000, 100000})), "past the limit"));

@@ -92,6 +92,12 @@ void FileTest::TearDown() {
   fs::remove_all(folder);
 }
 
+std::string FileTest::take_standard_error() {
+  std::string text = testing::internal::GetCapturedStderr();
+  testing::internal::CaptureStderr();
+  return text;
+}
+
 fs::path FileTest::save(const std::string& content, const std::string& name) const {
   fs::remove(folder / name);
   std::ofstream(folder / name, std::ios::binary) << content;

@@ -56,6 +56,8 @@ class FileTest : public testing::Test {
   Image read(const std::string& content, std::optional<int> page = {}) const;
   testing::AssertionResult refuses(const std::string& content, const std::string& cause,
                                    std::optional<int> page = {}) const;
+  /// What has been printed since the test began, or since the last call. It must end empty.
+  static std::string take_standard_error();
   /// Every shorter file must be refused, or give the whole file's pixels.
   void expect_no_filler(const std::string& content, std::size_t step = 1) const;
   std::ptrdiff_t file_count() const;
