@@ -1,10 +1,8 @@
 #pragma once
 
 // Compiles a function, and all that it calls, once per instruction set; the loader picks the best.
-// Clang cannot clone templates, and ThreadSanitizer is not ready when the loader picks. Code for
-// AddressSanitizer is not vectorised, so its clones would only take time to compile.
-#if !defined(__x86_64__) || defined(__clang__) || defined(__SANITIZE_THREAD__) || \
-    defined(__SANITIZE_ADDRESS__)
+// Clang cannot clone templates, and ThreadSanitizer is not ready when the loader picks.
+#if !defined(__x86_64__) || defined(__clang__) || defined(__SANITIZE_THREAD__)
 #define FELZEN_VECTORISED
 #elif __GNUC__ < 12  // It cannot choose between whole levels of the architecture.
 #define FELZEN_VECTORISED [[gnu::flatten, gnu::target_clones("avx512f", "avx2", "default")]]

@@ -1,3 +1,4 @@
+import contextlib
 import json
 import os
 import pty
@@ -214,8 +215,13 @@ def test_nothing_to_do_and_a_newer_manifest_are_errors(felzen, photos):
 def test_a_terminal_gets_a_bar_and_a_pipe_plain_lines(felzen, many):
     ours, theirs = pty.openpty()
     process = felzen.start("batch", "in", "-o", "out", "--threads", 1, stderr=theirs)
+    # A slow run would fill the terminal's buffer, and then wait for ever.
+    os.close(theirs)
+    screen = b""
+    with open(ours, "rb", buffering=0) as terminal, contextlib.suppress(OSError):
+        while text := terminal.read(4096):
+            screen += text
     assert process.wait() == 0
-    screen = os.read(ours, 1 << 16)
     assert b"\r" in screen
     assert b"..] " in screen
     assert b" left" in screen
