@@ -2,6 +2,9 @@ cmake_minimum_required(VERSION 4.4)
 project(felzen VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Exact Felzenszwalb-Huttenlocher segmentation on GPU and CPU")
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "felzen needs GCC 16. Name it in CXX, or let tools/run fetch it.")
+endif()
 include(GNUInstallDirs)
 
 option(FELZEN_CLI "Build the felzen command" ${PROJECT_IS_TOP_LEVEL})
@@ -13,7 +16,8 @@ set(FELZEN_DATA_DIR "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+# What nvcc compiles, and the public headers, stay within C++20.
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -21,9 +25,9 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers>")
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-  # GCC 12 can move a value through an MMX register and leave it in use. The thread's later fmod
-  # and long double arithmetic then give NaN.
-  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-mno-mmx>" "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-mno-mmx>")
+  # nvcc may call GCC 12, which can move a value through an MMX register and leave it in use. The
+  # thread's later fmod and long double arithmetic then give NaN.
+  add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-mno-mmx>")
 endif()
 
 include(tools/cmake/cuda.cmake)

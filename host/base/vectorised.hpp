@@ -4,7 +4,7 @@
 // Clang cannot clone templates, and ThreadSanitizer is not ready when the loader picks.
 #if !defined(__x86_64__) || defined(__clang__) || defined(__SANITIZE_THREAD__)
 #define FELZEN_VECTORISED
-#elif __GNUC__ < 12  // It cannot choose between whole levels of the architecture.
+#elif __GNUC__ < 12  // nvcc may call it. It cannot choose between levels of the architecture.
 #define FELZEN_VECTORISED [[gnu::flatten, gnu::target_clones("avx512f", "avx2", "default")]]
 #else
 #define FELZEN_VECTORISED \

@@ -6,7 +6,7 @@ endif()
 list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES FELZEN_ENV)
 
 set(CMAKE_CXX_COMPILER ${FELZEN_ENV}/bin/g++)
-file(GLOB roots ${FELZEN_ENV}/*-conda-linux-gnu/sysroot ${FELZEN_ENV}/targets/*)
+file(GLOB roots ${FELZEN_ENV}/*-conda-linux-gnu/sysroot ${FELZEN_ENV}-cuda/targets/*)
 list(APPEND CMAKE_FIND_ROOT_PATH ${FELZEN_ENV} ${roots} ${CMAKE_PREFIX_PATH})
 foreach(kind PACKAGE LIBRARY INCLUDE)
   set(CMAKE_FIND_ROOT_PATH_MODE_${kind} ONLY)
