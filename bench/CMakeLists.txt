@@ -32,3 +32,11 @@ if(FELZEN_BENCHMARKS)
   target_link_libraries(felzen_micro felzen_comparison felzen_io benchmark::benchmark)
   target_compile_definitions(felzen_micro PRIVATE FELZEN_SAMPLE="${PROJECT_SOURCE_DIR}/docs/sample.jpg")
 endif()
+
+if(FELZEN_CLI AND FELZEN_BENCHMARKS)
+  add_executable(felzen_fit_samples fit/samples.cpp)
+  target_link_libraries(felzen_fit_samples felzen_eval)
+  felzen_use_exact_arithmetic(felzen_fit_samples)
+  set_target_properties(felzen_fit_samples PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} BUILD_RPATH $ORIGIN)
+endif()

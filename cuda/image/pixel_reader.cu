@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cuda/image/plane_blur.cuh"
+#include "cuda/image/principal_colours.hpp"
 #include "cuda/runtime/vectorised_for_each.cuh"
 
 namespace felzen {
@@ -18,6 +19,40 @@ struct Pack {
   FELZEN_HD void operator()(std::size_t i) const {
     const u32 bits = Pixel::of(red[i], green[i], blue[i]).bits;
     pixels[i].bits = is_masked(red[i]) ? Pixel::kMasked : bits;
+  }
+};
+
+/// Takes one pixel from each of `count` equal stretches of the image, unmasked if there is one.
+struct Sample {
+  Planes from;
+  float* samples;
+  u32 count;
+
+  FELZEN_HD void operator()(std::size_t i) const {
+    const auto begin = u32(i * u64{from.pixels()} / count);
+    const auto length = u32((i + 1) * u64{from.pixels()} / count - begin);
+    u32 place = hash(hash(i) + i) % length;
+    for (u32 tried = 1; tried < length && is_masked(from.levels[begin + place]); ++tried)
+      place = place + 1 == length ? 0 : place + 1;
+    for (int c = 0; c < from.colours; ++c)
+      samples[i * from.colours + c] = from.plane(c)[begin + place];
+  }
+};
+
+struct Project {
+  Planes from;
+  const float* weights;
+  float* colours;
+
+  FELZEN_HD void operator()(int y, int begin, int end) const {
+    const std::size_t row = std::size_t(y) * from.width;
+    for (int c = 0; c < 3; ++c) {
+      const float* const own = weights + c * (from.colours + 1);
+      float* const to = colours + std::size_t(c) * from.pixels() + row;
+      for (int x = begin; x < end; ++x) to[x] = own[from.colours];
+      for (int band = 0; band < from.colours; ++band)
+        for (int x = begin; x < end; ++x) to[x] += own[band] * from.plane(band)[row + x];
+    }
   }
 };
 
@@ -78,10 +113,22 @@ void PixelReader::blur_on_cpu(const Source& source, const Blur& blur, float* lev
   });
 }
 
+Planes PixelReader::colours(const MethodImage& image, const Options& options) {
+  const Planes bands = planes(image, options);
+  if (bands.colours == 1 || bands.colours == 3) return bands;
+  const Executor::Stage stage(executor_, "bands");
+  const u32 count = std::min(bands.pixels(), std::clamp(65536u / bands.colours, 1024u, 8192u));
+  const std::size_t levels = std::size_t{count} * bands.colours;
+  for_each(executor_, count, Sample{bands, samples_.reserve(levels), count});
+  const float* const weights = executor_.send(
+      projection_, principal_colours(executor_.fetch(samples_.data(), levels), bands.colours));
+  for_each_span(executor_, bands.width, bands.height, 1,
+                Project{bands, weights, projected_.reserve(3 * std::size_t{bands.pixels()})});
+  return {projected_.data(), bands.width, bands.height, 3};
+}
+
 template <class Pixel>
-PixelMap<Pixel> PixelReader::pack(const MethodImage& image, const Options& options,
-                                  Buffer<Pixel>& buffer) {
-  const Planes from = planes(image, options);
+PixelMap<Pixel> PixelReader::pack(const Planes& from, Buffer<Pixel>& buffer) {
   const Executor::Stage stage(executor_, "colour");
   const int step = from.colours >= 3;
   Pixel* const pixels = buffer.reserve(from.pixels());
@@ -91,17 +138,15 @@ PixelMap<Pixel> PixelReader::pack(const MethodImage& image, const Options& optio
 }
 
 PixelMap<Rgb> PixelReader::rgb(const MethodImage& image, const Options& options) {
-  require_grey_or_rgb(image, options);
-  return preview(image, options);
+  return pack(colours(image, options), rgb_);
 }
 
 PixelMap<Rgb> PixelReader::preview(const MethodImage& image, const Options& options) {
-  return pack(image, options, rgb_);
+  return pack(planes(image, options), rgb_);
 }
 
 PixelMap<Lab> PixelReader::lab(const MethodImage& image, const Options& options) {
-  require_grey_or_rgb(image, options);
-  return pack(image, options, lab_);
+  return pack(colours(image, options), lab_);
 }
 
 }  // namespace felzen

@@ -15,13 +15,6 @@ struct MethodImage {
   const Source* calibrated;  ///< In the executor's memory.
 };
 
-inline void require_grey_or_rgb(const MethodImage& image, const Options& options) {
-  if (image.shape.colours != 1 && image.shape.colours != 3)
-    throw InvalidInput("the method " + std::string(name_of(options.method)) +
-                       " takes grey or RGB images, not " + to_text(image.shape.colours) +
-                       " colour channels; fh takes any number");
-}
-
 /// Packed pixels in an executor's memory.
 template <class Pixel>
 struct PixelMap {
@@ -47,22 +40,23 @@ struct Planes {
 };
 
 /// Reads an image of any type and layout, blurred by `Options::sigma` exactly as FH blurs it.
-/// Each result is in the executor's memory until the next call of its kind. Nothing waits.
+/// Each result is in the executor's memory until the next call of its kind.
 class PixelReader {
  public:
   explicit PixelReader(Executor& executor);
 
   Planes planes(const MethodImage& image, const Options& options);
-  /// These two clip to 0..255, take grey as R = G = B, refuse other channel counts, and
-  /// overwrite the planes.
+  /// One plane or three: any other number of bands gives its `principal_colours`, after a wait.
+  Planes colours(const MethodImage& image, const Options& options);
+  /// These two clip `colours` to 0..255, take grey as R = G = B, and overwrite the planes.
   PixelMap<Rgb> rgb(const MethodImage& image, const Options& options);
   PixelMap<Lab> lab(const MethodImage& image, const Options& options);
-  /// Like `rgb`, for any image: its first three channels, or else its first as grey.
+  /// Like `rgb`, but never waits: the first three channels, or else the first as grey.
   PixelMap<Rgb> preview(const MethodImage& image, const Options& options);
 
  private:
   template <class Pixel>
-  PixelMap<Pixel> pack(const MethodImage& image, const Options& options, Buffer<Pixel>& buffer);
+  PixelMap<Pixel> pack(const Planes& from, Buffer<Pixel>& buffer);
   void blur_on_cpu(const Source& source, const Blur& blur, float* levels);
 
   Executor& executor_;
@@ -70,6 +64,9 @@ class PixelReader {
   RowBlur rows_;
   Buffer<float> scratch_;
   Buffer<float> levels_;
+  Buffer<float> samples_{executor_.space()};
+  Buffer<float> projection_{executor_.space()};
+  Buffer<float> projected_{executor_.space()};
   Buffer<Rgb> rgb_;
   Buffer<Lab> lab_;
 };

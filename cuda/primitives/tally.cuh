@@ -22,6 +22,22 @@ struct Tally {
   FELZEN_HD T add(std::size_t bin, T amount) const {
     return atomic::add(sums + bin, amount, shared);
   }
+  FELZEN_HD void raise(std::size_t bin, T least) const {
+    if (shared)
+      atomic::raise(sums + bin, least);
+    else
+      sums[bin] = greater(sums[bin], least);
+  }
+  /// Adds to the first bins.
+  template <std::size_t kCount>
+  FELZEN_HD void add_all(const int (&amounts)[kCount]) const {
+    if (shared) {
+      for (std::size_t i = 0; i < kCount; ++i)
+        if (amounts[i]) atomic::add(sums + i, T(amounts[i]));
+    } else {
+      for (std::size_t i = 0; i < kCount; ++i) sums[i] += T(amounts[i]);
+    }
+  }
 };
 
 }  // namespace felzen

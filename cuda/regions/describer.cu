@@ -4,6 +4,8 @@
 
 #include "cuda/primitives/pair_counter.cuh"
 #include "cuda/primitives/region_walks.cuh"
+#include "cuda/regions/colour_spaces.hpp"
+#include "cuda/regions/object_descriptor.hpp"
 
 namespace felzen {
 namespace {
@@ -30,6 +32,16 @@ struct CountColours {
         [&](int start, int stop) {
           if (row[start] >= 0) table.add(row[start], colour(start, y), stop - start);
         });
+  }
+};
+
+// The least ends are kept as complements, so that all four start at zero and rise.
+struct WidenBox {
+  FELZEN_HD void operator()(int y, int begin, int end, Tally<u32> tally) const {
+    tally.raise(0, ~u32(begin));
+    tally.raise(1, ~u32(y));
+    tally.raise(2, end - 1);
+    tally.raise(3, y);
   }
 };
 
@@ -73,6 +85,15 @@ std::vector<Adjacency> Describer::borders(const LabelMap& map) {
   result.reserve(pairs.size());
   for (const PairSlot& pair : pairs)
     result.push_back({i32(pair.first()), i32(pair.second()), std::int64_t(pair.count)});
+  return result;
+}
+
+std::vector<Box> Describer::boxes(const LabelMap& map, u32 regions) {
+  const std::vector<u32> ends = executor_.fetch(
+      tally_regions(executor_, map, regions, 4, counts_, WidenBox{}), 4 * std::size_t{regions});
+  std::vector<Box> result;
+  for (std::size_t i = 0; i < ends.size(); i += 4)
+    result.push_back({int(~ends[i]), int(~ends[i + 1]), int(ends[i + 2]), int(ends[i + 3])});
   return result;
 }
 
@@ -136,6 +157,7 @@ template Description Describer::describe(const LabelMap&, u32, const descriptors
 template Description Describer::describe(const LabelMap&, u32, const descriptors::PixelPairs&);
 template Description Describer::describe(const LabelMap&, u32, const descriptors::Objects&);
 template Description Describer::describe(const LabelMap&, u32, const descriptors::Appearance&);
+template Description Describer::describe(const LabelMap&, u32, const descriptors::Parts&);
 template Sums Describer::sum(const LabelMap&, u32, const descriptors::Markers&);
 
 }  // namespace felzen

@@ -16,6 +16,7 @@ class Describer {
 
   /// Which labels touch, and along how many pairs of 4-neighbours.
   std::vector<Adjacency> borders(const LabelMap& map);
+  std::vector<Box> boxes(const LabelMap& map, u32 regions);
   /// Areas and borders, which the next two give as well.
   Description outlines(const LabelMap& map, u32 regions);
   /// Histograms are in this object's memory, and last until the next description is made.

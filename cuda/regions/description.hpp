@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include <felzen/proposals.hpp>
 #include <felzen/regions.hpp>
 
 #include "cuda/regions/histograms.hpp"
@@ -27,6 +28,11 @@ struct Sums {
   }
 };
 
+inline Box around(const Box& a, const Box& b) {
+  return {lesser(a.x_min, b.x_min), lesser(a.y_min, b.y_min), greater(a.x_max, b.x_max),
+          greater(a.y_max, b.y_max)};
+}
+
 /// What is known of some regions and of their borders, on the host. All of it adds up, so merging
 /// never returns to the pixels. Descriptors that were not asked for are empty.
 struct Description {
@@ -38,6 +44,7 @@ struct Description {
   Sums border_sums;
   Histograms histograms;
   std::vector<Palette> palettes;
+  std::vector<Box> boxes;
 
   u32 regions() const { return u32(areas.size()); }
 
@@ -45,6 +52,7 @@ struct Description {
     areas[kept] += areas[gone];
     sums.join(kept, gone);
     if (!histograms.empty()) histograms.join(kept, gone);
+    if (!boxes.empty()) boxes[kept] = around(boxes[kept], boxes[gone]);
     if (!palettes.empty()) palettes[kept].join(std::exchange(palettes[gone], {}));
   }
 

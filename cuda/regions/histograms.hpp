@@ -35,6 +35,19 @@ class Histograms {
     }
   }
 
+  /// A copy has memory of its own.
+  Histograms(const Histograms& other)
+      : bins_(other.bins_),
+        own_counts_(other.size()),
+        roots_(other.size()),
+        totals_(other.totals_) {
+    counts_ = own_counts_.data();
+    std::copy_n(other.counts_, size(), counts_);
+    std::copy_n(other.roots_.data(), size(), roots_.data());
+  }
+  Histograms(Histograms&&) = default;
+  Histograms& operator=(Histograms&&) = default;
+
   bool empty() const { return totals_.empty(); }
   void prefetch(u32 region) const {
     for (std::size_t bin = 0; bin < bins_; bin += 16)
@@ -54,6 +67,23 @@ class Histograms {
     return (sums[0] + sums[2]) + (sums[1] + sums[3]);
   }
 
+  /// The mean of `overlap` over several channels from `channel` on.
+  template <u32 kChannels>
+  float mean_overlap(u32 a, u32 b, u32 channel) const {
+    constexpr u32 kLanes = 16;
+    const float* const first = &roots_[a * bins_ + std::size_t{channel} * kBins];
+    const float* const second = &roots_[b * bins_ + std::size_t{channel} * kBins];
+    float sums[kLanes] = {};
+    for (u32 bin = 0; bin < kChannels * kBins; bin += kLanes) {
+      FELZEN_SIMD
+      for (u32 lane = 0; lane < kLanes; ++lane)
+        sums[lane] += first[bin + lane] * second[bin + lane];
+    }
+    for (u32 half = kLanes / 2; half > 0; half /= 2)
+      for (u32 lane = 0; lane < half; ++lane) sums[lane] += sums[lane + half];
+    return sums[0] / kChannels;
+  }
+
   void join(u32 kept, u32 gone) {
     totals_[kept] += totals_[gone];
     for (std::size_t bin = 0; bin < bins_; ++bin)
@@ -62,6 +92,7 @@ class Histograms {
   }
 
  private:
+  std::size_t size() const { return totals_.size() * bins_; }
   void normalise(u32 region) {
     const auto total = float(totals_[region]);
     for (std::size_t bin = region * bins_; bin < (region + 1) * bins_; ++bin)
@@ -70,6 +101,7 @@ class Histograms {
 
   std::size_t bins_ = 0;
   float* counts_ = nullptr;
+  Buffer<float> own_counts_;
   Buffer<float> roots_;  ///< The square root of each count's share of the total.
   std::vector<double> totals_;
 };

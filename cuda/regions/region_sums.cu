@@ -29,7 +29,7 @@ struct FindBounds {
     for (int x = greater(begin, 1); x < end; ++x) runs += row[x] != row[x - 1];
     if (runs) atomic::add(&bounds->runs, runs);
     atomic::raise(&bounds->labels, u32(greatest_label) + 1);
-    if constexpr (!kSumsExactly<T>) {
+    if constexpr (sizeof(T) > 2) {
       u64 magnitude = 0;  // As bits, which order as the values do, with NaN above all.
       for (int x = begin; x < end; ++x)
         for (int c = 0; row[x] >= 0 && !source.masked<T>(x, y) && c < source.colours; ++c)
@@ -111,9 +111,15 @@ struct AddRuns {
   }
 };
 
-double scale_for(double greatest_magnitude) {
-  if (!std::isfinite(greatest_magnitude))
+double magnitude_in(const RegionSummer::Bounds& bounds, SampleType type) {
+  if (sample_bytes(type) <= 2) return (1 << 8 * sample_bytes(type)) - 1;
+  const auto magnitude = bit_cast<double>(bounds.greatest_magnitude_bits);
+  if (!std::isfinite(magnitude))
     throw InvalidInput("a labelled pixel is NaN or infinite, so its segment has no mean");
+  return magnitude;
+}
+
+double scale_for(double greatest_magnitude) {
   if (greatest_magnitude == 0) return 1;
   return std::ldexp(1., std::min(29 - std::ilogb(greatest_magnitude), 1000));
 }
@@ -127,27 +133,38 @@ RegionSummer::RegionSummer(Executor& executor)
       samples_(executor.space()),
       ranker_(executor) {}
 
+RegionSummer::Bounds RegionSummer::find_bounds(const Source& source, const i32* labels) {
+  executor_.fill_bytes(bounds_.reserve(1), 0, 1);
+  visit_sample_type(source.type, [&](auto zero) {
+    for_each_span(executor_, source.width, source.height, kGpuSpan,
+                  FindBounds<decltype(zero)>{source, labels, bounds_.data()});
+  });
+  return executor_.fetch(bounds_.data());
+}
+
+double RegionSummer::magnitude(const Source& source, const i32* labels) {
+  return magnitude_in(sample_bytes(source.type) > 2 ? find_bounds(source, labels) : Bounds{},
+                      source.type);
+}
+
 RegionSums RegionSummer::sum(const Source& source, const i32* labels, u32 room) {
   return visit_sample_type(source.type, [&](auto zero) {
     using T = decltype(zero);
     Bounds bounds{0, room, room};
-    if (room == 0 || !kSumsExactly<T>) {
-      executor_.fill_bytes(bounds_.reserve(1), 0, 1);
-      for_each_span(executor_, source.width, source.height, kGpuSpan,
-                    FindBounds<T>{source, labels, bounds_.data()});
-      bounds = executor_.fetch(bounds_.data());
-    }
+    if (room == 0 || !kSumsExactly<T>) bounds = find_bounds(source, labels);
     ranked_ = bounds.labels > bounds.runs + 1;
     const i32* const index = ranked_ ? ranker_.rank({labels, source.width, source.height}) : labels;
     if (ranked_) bounds.labels = u32(ranker_.ids().size());
-    const double scale = scale_for(bit_cast<double>(bounds.greatest_magnitude_bits));
+    const double magnitude = magnitude_in(bounds, source.type);
+    const double scale = kSumsExactly<T> ? 1 : scale_for(magnitude);
     const std::size_t sums = std::size_t{bounds.labels} * source.colours;
     executor_.fill_bytes(shapes_.reserve(bounds.labels), 0, bounds.labels);
     executor_.fill_bytes(samples_.reserve(sums), 0, sums);
     for_each_span(executor_, source.width, source.height, kGpuSpan,
                   AddRuns<T>{source, index, bounds.labels, shapes_.data(), samples_.data(), scale,
                              executor_.concurrent()});
-    return RegionSums{shapes_.data(), samples_.data(), index, bounds.labels, source.colours, scale};
+    return RegionSums{shapes_.data(), samples_.data(), index,    bounds.labels,
+                      source.colours, scale,           magnitude};
   });
 }
 

@@ -35,7 +35,8 @@ struct RegionSums {
   const i32* index;          ///< Of each pixel.
   u32 labels;                ///< The greatest index, plus one.
   int colours;
-  double scale;  ///< A power of two.
+  double scale;      ///< A power of two.
+  double magnitude;  ///< No labelled sample has more.
 
   FELZEN_HD double mean(u32 label, int channel) const {
     const SampleSum sum = samples[std::size_t{label} * colours + channel];
@@ -52,7 +53,9 @@ class RegionSummer {
   /// `labels` are in the executor's memory. Waits, to size the tables, unless they are told
   /// to hold the labels below `room` and the samples are integers.
   RegionSums sum(const Source& source, const i32* labels, u32 room = 0);
-  /// Of the last sums.
+  /// `RegionSums::magnitude` alone. Waits.
+  double magnitude(const Source& source, const i32* labels);
+  /// Of the last sums, without the columns of `SpreadFinder`.
   RegionTable table(const RegionSums& sums);
 
   /// What must be known before summing. All zero at first.
@@ -63,6 +66,8 @@ class RegionSummer {
   };
 
  private:
+  Bounds find_bounds(const Source& source, const i32* labels);
+
   Executor& executor_;
   Buffer<Bounds> bounds_;
   Buffer<ShapeSums> shapes_;

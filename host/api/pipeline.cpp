@@ -43,7 +43,8 @@ Pipeline::Pipeline(Executor& executor, const Options& initial)
     : options(initial), executor_(executor), engine_(make_engine(executor)) {}
 
 void Pipeline::enqueue(std::span<const ImageView> images, std::span<const LabelView> labels,
-                       std::span<const float> scales, Stream stream, OnStall on_stall) {
+                       std::span<const float> scales, Stream stream, OnStall on_stall,
+                       MergeTree* tree) {
   pending_ = Pending::nothing;
   engine_->on_stall(on_stall);
   set_scales(scales.empty() ? std::span(&options.k, 1) : scales);
@@ -57,7 +58,7 @@ void Pipeline::enqueue(std::span<const ImageView> images, std::span<const LabelV
   stage_images(labels);
   // The CPU knows the findings by now, and need not segment what it will refuse.
   for (std::size_t i = 0; !executor_.on_gpu() && i < images.size(); ++i) range_of(i);
-  run_method();
+  run_method(tree);
   deliver(labels);
   pending_ = Pending::images;
 }
@@ -114,14 +115,18 @@ Method& Pipeline::method() {
   return *instance;
 }
 
-void Pipeline::run_method() {
+void Pipeline::run_method(MergeTree* tree) {
   merge_target_ = 0;
   const auto has_markers = [](const ImageView& image) { return image.markers.data != nullptr; };
-  if (!options.merges() && std::ranges::none_of(images_, has_markers)) {
+  if (!tree && !options.merges() && std::ranges::none_of(images_, has_markers)) {
     method().run(job_, options);
     return;
   }
   if (!merge_step_) merge_step_ = std::make_unique<merging::MergeStep>(executor_);
+  if (tree) {
+    *tree = merge_step_->grow_tree(method(), job_, options);
+    return;
+  }
   merge_step_->run(method(), job_, images_, options);
   merge_target_ = options.merge_to;
 }

@@ -21,8 +21,10 @@ class Pipeline {
  public:
   Pipeline(Executor& executor, const Options& initial);
 
+  /// With `tree`, the one image's labels are left unmerged, as the leaves of that.
   void enqueue(std::span<const ImageView> images, std::span<const LabelView> labels,
-               std::span<const float> scales, Stream stream, OnStall on_stall);
+               std::span<const float> scales, Stream stream, OnStall on_stall,
+               MergeTree* tree = nullptr);
   void enqueue(const GraphView& graph, const LabelView& labels, Stream stream, OnStall on_stall);
 
   /// Calls `enqueue_with(on_stall)` and waits, once more if flooding stalled. An error may come
@@ -54,7 +56,7 @@ class Pipeline {
   enum class Pending { nothing, images, graph };
 
   Method& method();
-  void run_method();
+  void run_method(MergeTree* tree);
   void set_scales(std::span<const float> scales);
   void stage_images(std::span<const LabelView> labels);
   void deliver(std::span<const LabelView> labels);

@@ -59,6 +59,20 @@ std::span<const Result> Segmenter::segment(std::span<const ImageView> images,
   return pipeline.results();
 }
 
+Hierarchy Segmenter::merge_tree(const ImageView& image, Stream stream) {
+  validate(image);
+  if (image.markers.data) throw InvalidInput("a merge tree cannot go with markers");
+  Hierarchy whole{{}, image.width, image.height, options().start_label};
+  whole.leaves.resize(image.pixels());
+  const LabelView leaves{whole.leaves.data(), image.width, image.height};
+  Pipeline& pipeline = impl_->pipeline;
+  pipeline.complete([&](OnStall policy) {
+    pipeline.enqueue({&image, 1}, {&leaves, 1}, {}, stream, policy, &whole.tree);
+  });
+  static_cast<Result&>(whole) = pipeline.results().front();
+  return whole;
+}
+
 void Segmenter::enqueue(std::span<const ImageView> images, std::span<const LabelView> labels,
                         std::span<const float> scales, Stream stream) {
   impl_->pipeline.enqueue(images, labels, scales, stream, OnStall::keep_flooding);

@@ -4,8 +4,8 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(FELZEN_MATIO REQUIRED IMPORTED_TARGET matio)
 
 add_library(felzen_eval STATIC
-  evaluate.cpp plot.cpp report.cpp summary.cpp sweep.cpp
-  files/folders.cpp files/segmentations.cpp
+  boxes.cpp evaluate.cpp plot.cpp report.cpp summary.cpp sweep.cpp
+  files/box_file.cpp files/folders.cpp files/segmentations.cpp
   metrics/assignment.cpp metrics/boundaries.cpp metrics/boundary_match.cpp metrics/entropy.cpp
   metrics/image_scorer.cpp metrics/overlap.cpp metrics/partition.cpp)
 target_link_libraries(felzen_eval

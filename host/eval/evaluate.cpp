@@ -103,26 +103,25 @@ int thread_count(const Benchmark& benchmark, std::size_t cases) {
   return int(std::min<std::size_t>(wanted, cases));
 }
 
-// Empty where the files name no k.
+// Empty where the files name no values.
 std::vector<Setting> common_scales(std::span<const Case> cases,
                                    const std::map<std::string, FileByScale>& results,
                                    const fs::path& folder) {
-  std::set<double> scales;
+  std::set<Setting> scales;
   for (const Case& item : cases)
     for (const auto& [scale, path] : file_for(item, results, folder, "result"))
-      if (scale) scales.insert(*scale);
+      if (!scale.empty()) scales.insert(scale);
   for (const Case& item : cases) {
     const FileByScale& files = results.at(item.name);
-    if (!scales.empty() && files.contains(std::nullopt))
-      throw io::FileError(files.at(std::nullopt), "has no k in its name, unlike other results");
-    for (const double scale : scales)
+    if (!scales.empty() && files.contains({}))
+      throw io::FileError(files.at({}), "has no " + scales.begin()->front().first +
+                                            " in its name, unlike other results");
+    for (const Setting& scale : scales)
       if (!files.contains(scale))
-        throw io::FileError(
-            folder, fmt::format("has no result at k = {} for {}", scale, item.truth.string()));
+        throw io::FileError(folder, fmt::format("has no result at {} for {}", describe(scale),
+                                                item.truth.string()));
   }
-  if (scales.empty()) return {};
-  const Axis axis{"k", {scales.begin(), scales.end()}};
-  return combinations({&axis, 1});
+  return {scales.begin(), scales.end()};
 }
 
 // The first image stands for all.

@@ -4,7 +4,9 @@
 #include <span>
 #include <vector>
 
-#include "host/graph/merge_tree.hpp"
+#include <felzen/merge_tree.hpp>
+
+#include "host/base/numbers.hpp"
 
 namespace felzen::features {
 

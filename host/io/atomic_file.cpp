@@ -85,6 +85,7 @@ void AtomicFile::commit() {
   }
   if (!target_.empty() && std::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
   target_.clear();
+  for (const fs::path& sidecar : obsolete) unlink(sidecar.c_str());
 }
 
 void AtomicFile::discard() noexcept {
@@ -97,6 +98,11 @@ void AtomicFile::fail() {
   const std::string cause = system_cause();
   discard();
   throw FileError(path_, cause);
+}
+
+void stage(const fs::path& path, std::string_view content, StagedFiles& staged) {
+  staged.emplace_back(path).write(std::as_bytes(std::span(content)));
+  staged.back().finish();
 }
 
 void write_file(const fs::path& path, std::string_view content) {

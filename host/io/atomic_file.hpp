@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstddef>
+#include <deque>
 #include <filesystem>
 #include <span>
 #include <string_view>
+#include <vector>
 
 namespace felzen::io {
 
@@ -25,6 +27,9 @@ class AtomicFile {
   void finish();
   void commit();
 
+  /// Sidecars that describe the file being replaced. `commit` removes them.
+  std::vector<std::filesystem::path> obsolete;
+
  private:
   void discard() noexcept;
   [[noreturn]] void fail();
@@ -35,6 +40,10 @@ class AtomicFile {
   int descriptor_ = -1;
 };
 
+/// Complete, but not yet under their names.
+using StagedFiles = std::deque<AtomicFile>;
+
+void stage(const std::filesystem::path& path, std::string_view content, StagedFiles& staged);
 void write_file(const std::filesystem::path& path, std::string_view content);
 
 }  // namespace felzen::io

@@ -33,7 +33,7 @@ void write_labels(AtomicFile& file, ConstLabelView host_labels, const GeoTags* g
         write(encode_label_tiff(host_labels, georeferencing));
         break;
       case LabelFormat::npy:
-        write(encode_label_npy_header(host_labels));
+        write(encode_npy_header("<i4", {host_labels.height, host_labels.width}));
         file.write(std::as_bytes(std::span(host_labels.data, host_labels.pixels())));
     }
   });

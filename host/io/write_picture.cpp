@@ -14,12 +14,17 @@ void check_picture_format(const std::filesystem::path& path) {
   }
 }
 
-void write_picture(const std::filesystem::path& path, const std::uint8_t* packed_rgb, int width,
-                   int height) {
+std::string encode_picture(const std::filesystem::path& path, const std::uint8_t* packed_rgb,
+                           int width, int height) {
   check_picture_format(path);
   if (width < 1 || height < 1) throw InvalidInput("a picture to write must not be empty");
   const auto encode = lower_case_extension(path) == ".png" ? encode_rgb_png : encode_rgb_jpeg;
-  naming_file(path, [&] { write_file(path, encode(packed_rgb, width, height)); });
+  return naming_file(path, [&] { return encode(packed_rgb, width, height); });
+}
+
+void write_picture(const std::filesystem::path& path, const std::uint8_t* packed_rgb, int width,
+                   int height) {
+  write_file(path, encode_picture(path, packed_rgb, width, height));
 }
 
 }  // namespace felzen::io

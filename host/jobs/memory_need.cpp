@@ -13,7 +13,7 @@ constexpr double kMergingBytesPerPixel = 100;
 constexpr double kRoundingBytes = 24 << 20;
 
 double workspace_per_pixel(const Settings& settings, int channels) {
-  const Options& options = settings.options;
+  const Options& options = settings.first();
   double bytes = method_info(options.method).most_bytes_per_pixel;
   const bool merges = options.merges() || settings.reading.markers;
   if (merges) bytes += kMergingBytesPerPixel;
@@ -30,7 +30,7 @@ double most_bytes_needed(const io::Extent& extent, const Settings& settings, int
   const double image = pixels * shape.channels * double(sample_bytes(shape.type));
   // A decoder may hold coefficients, a canvas or a turned copy beside the image.
   const double reading = 4 * image;
-  const auto scales = double(settings.scales.size());
+  const auto scales = double(settings.variants.size());
   const double copy_of_nodes = scales > 1 ? 9 : 0;
   const double segmenting = image + pixels * (1 + 4 * scales + copy_of_nodes +
                                               workspace_per_pixel(settings, shape.channels));

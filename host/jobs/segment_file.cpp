@@ -11,33 +11,18 @@
 #include <felzen/memory.hpp>
 #include "host/base/stopwatch.hpp"
 #include "host/io/file_error.hpp"
+#include "host/jobs/explore.hpp"
 #include "host/jobs/json.hpp"
 #include "host/jobs/memory.hpp"
+#include "host/jobs/outputs/writer.hpp"
 
 namespace felzen::jobs {
 namespace {
 
-namespace fs = std::filesystem;
-
-// Before any work, so that a slip in a name costs no time and no file.
-void check_outputs(const SegmentJob& job) {
-  job.outputs.check_formats();
-  std::vector<fs::path> outputs;
-  for (std::size_t scale = 0; scale < job.settings.scales.size(); ++scale) {
-    for (const fs::path& output : job.outputs.for_scale(job.settings, scale).files()) {
-      if (!fs::is_directory(fs::absolute(output).parent_path()))
-        throw io::FileError(output, "its folder does not exist");
-      outputs.push_back(output);
-    }
-  }
-  check_replacements(outputs, job.settings.reading.files_read_with(job.input));
-}
-
-/// An image's labels at every scale.
-struct Labelling {
+/// An image's labels in every variant.
+struct Labelling : VariantResults {
   Buffer<std::int32_t> storage;
   std::vector<LabelView> views;
-  std::vector<Result> results;
   Placement placement;
 };
 
@@ -45,14 +30,14 @@ Labelling try_to_label(const SegmentJob& job, const ImageView& image, const Plac
   Labelling labelling;
   labelling.placement = placement;
   labelling.placement.threads = affordable_threads(placement.cpu_threads());
-  const std::vector<float>& scales = job.settings.scales;
-  std::int32_t* const labels = labelling.storage.reserve(image.pixels() * scales.size());
-  for (std::size_t scale = 0; scale < scales.size(); ++scale)
-    labelling.views.push_back({labels + scale * image.pixels(), image.width, image.height});
+  const std::span<const Variant> variants = job.settings.variants;
+  std::int32_t* const labels = labelling.storage.reserve(image.pixels() * variants.size());
+  for (std::size_t i = 0; i < variants.size(); ++i)
+    labelling.views.push_back({labels + i * image.pixels(), image.width, image.height});
   try {
-    Segmenter segmenter(job.settings.options, labelling.placement);
-    const std::span<const Result> results = segmenter.segment({&image, 1}, labelling.views, scales);
-    labelling.results.assign(results.begin(), results.end());
+    Segmenter segmenter(job.settings.first(), labelling.placement);
+    static_cast<VariantResults&>(labelling) = segment_variants(
+        segmenter, {&image, 1}, labelling.views, variants, !job.outputs.tree.empty());
     labelling.placement.device = segmenter.device();
   } catch (const InvalidInput& error) {
     throw io::FileError(job.input, error.what());
@@ -84,17 +69,14 @@ Labelling label_on_best_device(const SegmentJob& job, const ImageView& image) {
 // The other methods, and merging, have no second implementation.
 std::vector<std::int32_t> expected_labels(const SegmentJob& job, const ImageView& image,
                                           const Labelling& labelling) {
-  Options options = job.settings.options;
   std::vector<std::int32_t> expected;
-  if (!options.is_plain_fh() || image.markers.data) {
+  const auto is_plain = [](const Variant& variant) { return variant.options.is_plain_fh(); };
+  if (!std::ranges::all_of(job.settings.variants, is_plain) || image.markers.data) {
     const Labelling serial = label(job, image, {Device::cpu(), 1});
     return {serial.storage.data(), serial.storage.data() + image.pixels() * serial.views.size()};
   }
-  for (const float k : job.settings.scales) {
-    options.k = k;
-    std::ranges::copy(reference::segment(image, labelling.results[0].range, options),
-                      std::back_inserter(expected));
-  }
+  for (const Variant& variant : job.settings.variants)
+    expected.append_range(reference::segment(image, labelling.results[0].range, variant.options));
   return expected;
 }
 
@@ -110,12 +92,16 @@ void verify(const SegmentJob& job, const ImageView& image, const Labelling& labe
 }
 
 void write_outputs(const SegmentJob& job, const io::Image& image, const Labelling& labelling) {
-  OutputWriter writer(labelling.placement);
-  for (std::size_t scale = 0; scale < labelling.views.size(); ++scale)
-    writer.write(job.outputs.for_scale(job.settings, scale), image, labelling.views[scale]);
+  io::StagedFiles staged;
+  OutputWriter(labelling.placement)
+      .stage(job.outputs,
+             {job.input.filename(), image, job.settings.variants, labelling.views,
+              labelling.results, labelling.trees},
+             staged);
+  for (io::AtomicFile& file : staged) file.commit();
 }
 
-SegmentReport run(const SegmentJob& job, io::Extent& extent) {
+SegmentReport run(SegmentJob& job, io::Extent& extent) {
   Stopwatch watch;
   const io::Image image = job.settings.read(job.input);
   extent.shape = image.view;
@@ -124,6 +110,10 @@ SegmentReport run(const SegmentJob& job, io::Extent& extent) {
         "--channel-axis is for .npy arrays of three or four axes; leave it out for " +
         job.input.string());
   const double decode_ms = watch.lap();
+  if (Options& options = job.settings.variants[0].options; job.show) {
+    options = explore(image.view, options, job.outputs, job.placement_for(HUGE_VAL));
+    watch.lap();
+  }
   const Labelling labelling = label_on_best_device(job, image.view);
   const double segment_ms = watch.lap();
   if (job.verify) verify(job, image.view, labelling);
@@ -140,6 +130,8 @@ SegmentReport run(const SegmentJob& job, io::Extent& extent) {
   const std::string device = labelling.placement.device.name();
   report.summary = fmt::format("{} segments in {:.1f} ms on {}{}", fmt::join(counts, ", "),
                                segment_ms, device, job.verify ? ", verified" : "");
+  if (const Options& chosen = job.settings.first(); job.show)
+    report.summary += fmt::format(", with --k {} --sigma {:.4g}", chosen.k, chosen.sigma);
   Json json = {{"input", job.input.string()},
                {"width", image.view.width},
                {"height", image.view.height},
@@ -157,9 +149,13 @@ SegmentReport run(const SegmentJob& job, io::Extent& extent) {
 
 }  // namespace
 
-SegmentReport segment_file(const SegmentJob& job) {
+SegmentReport segment_file(SegmentJob job) {
   job.placement_for(0);  // Refuses a misspelt device before the file is read.
-  check_outputs(job);
+  job.outputs.check(job.settings.variants);
+  if (job.show && job.settings.variants.size() > 1)
+    throw InvalidInput("--show takes one value of each option, not a list");
+  check_destinations(job.outputs.files(job.settings.variants),
+                     job.settings.reading.files_read_with(job.input));
   io::Extent extent;
   const auto placement = [&] { return job.placement_for(double(extent.shape.pixels())); };
   try {

@@ -4,7 +4,8 @@
 #include <functional>
 #include <string>
 
-#include "host/jobs/outputs.hpp"
+#include "host/jobs/outputs/outputs.hpp"
+#include "host/jobs/settings.hpp"
 
 namespace felzen::jobs {
 
@@ -13,6 +14,7 @@ struct SegmentJob {
   Settings settings;
   Outputs outputs;
   bool verify = false;
+  bool show = false;  ///< First lets the user choose k and sigma in a window.
   std::function<Placement(double pixels)> placement_for;
 };
 
@@ -22,6 +24,6 @@ struct SegmentReport {
   std::string warning;
 };
 
-SegmentReport segment_file(const SegmentJob& job);
+SegmentReport segment_file(SegmentJob job);
 
 }  // namespace felzen::jobs

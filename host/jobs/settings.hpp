@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include <felzen/options.hpp>
+#include <felzen/variants.hpp>
 
 #include "host/io/read_image.hpp"
 
@@ -13,11 +13,12 @@ namespace felzen::jobs {
 
 /// All that decides an image file's labels.
 struct Settings {
-  Options options;
-  std::vector<float> scales;
+  std::vector<Variant> variants;
   io::ReadOptions reading;
   std::optional<ValueRange> range;  ///< Overrides the file's own.
 
+  /// All variants have its method and its way of merging.
+  const Options& first() const { return variants.front().options; }
   io::Image read(const std::filesystem::path& path) const;
 };
 

@@ -19,10 +19,9 @@ class FhKnnMethod final : public PerScaleMethod {
 
  private:
   void prepare(const MethodImage& image, const Options& options) override {
-    require_grey_or_rgb(image, options);
     if (image.shape.pixels() > kMostPixels)
       throw InvalidInput("the method fh-knn takes at most " + to_text(kMostPixels) + " pixels");
-    planes_ = reader_.planes(image, options);
+    planes_ = reader_.colours(image, options);
     edges_ =
         graph_.edges(graph_.search(planes_, float(std::get<FhKnn>(options.method).spatial_scale)));
   }

@@ -61,6 +61,17 @@ void check_effect(const Options& options, const std::string& name, bool guided) 
   }
 }
 
+Options for_whole_tree(Options options) {
+  if (const auto* const msrm = std::get_if<MsrmMerging>(&options.merge))
+    options.merge = MsrmMerging{.descriptor = msrm->descriptor};
+  else if (std::holds_alternative<DistanceMerging>(options.merge))
+    options.merge = DistanceMerging{};
+  else
+    options.merge = GreedyMerging{};
+  options.merge_to = 1;
+  return options;
+}
+
 Settings settings_of(const Options& options, bool guided) {
   const Settings bare{.rule = Rule::none, .guided = guided, .target = u32(options.merge_to)};
   const Settings settings =

@@ -29,6 +29,9 @@ std::string missed_target(int target, int segments);
 /// Throws `InvalidInput` if that parameter of a way of merging would have no effect.
 void check_effect(const Options& options, const std::string& name, bool guided);
 
+/// The options of a whole tree: their way of merging or else greedy, and nothing that stops it.
+Options for_whole_tree(Options options);
+
 /// Throws `InvalidInput` for a parameter that is not at its default and would have no effect.
 Settings settings_of(const Options& options, bool guided);
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "host/graph/merging/distance.hpp"
-#include "host/graph/merging/greedy.hpp"
-#include "host/graph/merging/msrm.hpp"
 
 namespace felzen::merging {
+
+constexpr Options kUnblurred{.sigma = 0};
 
 MergeStep::MergeStep(Executor& executor)
     : executor_(executor),
@@ -19,13 +19,9 @@ MergeStep::MergeStep(Executor& executor)
 void MergeStep::run(Method& method, const ImageJob& job, std::span<const ImageView> images,
                     const Options& options) {
   std::vector<Settings> settings;
-  for (const ImageView& image : images) {
+  settings.reserve(images.size());
+  for (const ImageView& image : images)
     settings.push_back(settings_of(options, image.markers.data != nullptr));
-    const int colours = image.colour_channels();
-    if (settings.back().rule != Rule::none && colours != 1 && colours != 3)
-      throw InvalidInput("merging takes grey or RGB images, not " + to_text(colours) +
-                         " colour channels");
-  }
   Options from_zero = options;
   from_zero.start_label = 0;
   method.run(job, from_zero);
@@ -55,36 +51,59 @@ void MergeStep::merge(const MethodImage& image, const ImageView& view, const Set
   executor_.copy(target.count, table + regions, 1);
 }
 
-// Each tree is grown only as far as its one cut needs.
+MergeTree MergeStep::grow_tree(Method& method, const ImageJob& job, const Options& options) {
+  Options whole = for_whole_tree(options);
+  whole.start_label = 0;
+  method.run(job, whole);
+  const auto regions = u32(executor_.fetch(job.counts));
+  if (regions == 0) return MergeTree(0);
+  const Source& source = job.sources[0];
+  return grow({job.labels[0], source.width, source.height}, regions, {source, job.calibrated},
+              settings_of(whole, false));
+}
+
 std::vector<i32> MergeStep::labels_of(const LabelMap& map, u32 regions, const MethodImage& image,
                                       const ImageView& view, const Settings& settings) {
-  const Options unblurred{.sigma = 0};
+  if (settings.guided) {
+    auto [leaves, similarity] = for_msrm(map, regions, image, settings.descriptor);
+    return separate_object(std::move(leaves), similarity, marked_regions(map, regions, view));
+  }
+  Cut stop{.regions = settings.target};
+  if (settings.rule == Rule::greedy && !settings.target) stop.cost = settings.cost;
+  return grow(map, regions, image, settings).cut(stop);
+}
+
+// At least as far as the settings ask.
+MergeTree MergeStep::grow(const LabelMap& map, u32 regions, const MethodImage& image,
+                          const Settings& settings) {
   const u32 target = settings.target;
   if (settings.rule == Rule::greedy) {
-    const PixelMap<Lab> pixels = reader_.lab(image, unblurred);
+    const PixelMap<Lab> pixels = reader_.lab(image, kUnblurred);
     const Executor::Stage stage(executor_, "merge");
-    const Cut stop = target ? Cut{.regions = target} : Cut{.cost = settings.cost};
-    return merge_greedily(describer_.describe(map, regions, descriptors::Objects{pixels}),
-                          object_cost, stop)
-        .cut();
+    return object_merger_.merge(map, regions, pixels);
   }
-  const PixelMap<Rgb> pixels = reader_.rgb(image, unblurred);
-  const Executor::Stage stage(executor_, "merge");
   if (settings.rule == Rule::distance) {
+    const PixelMap<Rgb> pixels = reader_.rgb(image, kUnblurred);
+    const Executor::Stage stage(executor_, "merge");
     Description leaves = describer_.describe(map, regions, descriptors::MeanColours{pixels});
-    if (target) return merge_greedily(std::move(leaves), distance_cost, {.regions = target}).cut();
-    return merge_by_distance(std::move(leaves), settings.alpha, settings.min_size).cut();
+    if (target) return merge_greedily(std::move(leaves), distance_cost, {.regions = target});
+    return merge_by_distance(std::move(leaves), settings.alpha, settings.min_size);
   }
-  const bool by_colour = settings.descriptor == Descriptor::colour;
-  Description leaves =
-      by_colour ? describer_.palettes(map, regions, pixels)
-                : describer_.describe(map, regions, descriptors::PixelPairs{pixels, map});
-  Similarity similarity = by_colour ? colour_similarity : sum_and_difference_similarity;
-  if (settings.descriptor == Descriptor::diff) similarity = difference_similarity;
-  if (settings.guided)
-    return separate_object(std::move(leaves), similarity, marked_regions(map, regions, view));
-  return merge_most_similar(std::move(leaves), similarity, target ? 0 : settings.similarity, target)
-      .cut();
+  auto [leaves, similarity] = for_msrm(map, regions, image, settings.descriptor);
+  const Executor::Stage stage(executor_, "merge");
+  return merge_most_similar(std::move(leaves), similarity, target ? 0 : settings.similarity,
+                            target);
+}
+
+std::pair<Description, Similarity> MergeStep::for_msrm(const LabelMap& map, u32 regions,
+                                                       const MethodImage& image,
+                                                       Descriptor descriptor) {
+  const PixelMap<Rgb> pixels = reader_.rgb(image, kUnblurred);
+  const Executor::Stage stage(executor_, "merge");
+  if (descriptor == Descriptor::colour)
+    return {describer_.palettes(map, regions, pixels), colour_similarity};
+  return {describer_.describe(map, regions, descriptors::PixelPairs{pixels, map}),
+          descriptor == Descriptor::diff ? difference_similarity : sum_and_difference_similarity};
 }
 
 std::vector<Marker> MergeStep::marked_regions(const LabelMap& map, u32 regions,

@@ -3,6 +3,7 @@
 
 #include <opencv2/core.hpp>
 
+#include <felzen/proposals.hpp>
 #include <felzen/segmenter.hpp>
 
 namespace felzen {
@@ -83,6 +84,48 @@ inline cv::Ptr<GraphSegmentation> createGraphSegmentation(double sigma = 0.5, fl
                                                 .connectivity = 4,
                                                 .convention = Convention::opencv},
                                         placement);
+}
+
+/// Stands in for cv::ximgproc::segmentation::SelectiveSearchSegmentation, with its three ready-made
+/// settings. Where no scales are given, they are the paper's and not OpenCV's.
+class SelectiveSearchSegmentation {
+ public:
+  explicit SelectiveSearchSegmentation(const Placement& placement) : search_(placement) {}
+
+  void setBaseImage(cv::InputArray image) { image.copyTo(image_); }
+  void switchToSingleStrategy(int k = 200, float sigma = 0.8f) {
+    switch_to(SearchOptions::Mode::single, k, 0, 1, sigma);
+  }
+  void switchToSelectiveSearchFast() { options_ = {SearchOptions::Mode::fast}; }
+  void switchToSelectiveSearchFast(int base_k, int inc_k = 150, float sigma = 0.8f) {
+    switch_to(SearchOptions::Mode::fast, base_k, inc_k, 3, sigma);
+  }
+  void switchToSelectiveSearchQuality() { options_ = {SearchOptions::Mode::quality}; }
+  void switchToSelectiveSearchQuality(int base_k, int inc_k = 150, float sigma = 0.8f) {
+    switch_to(SearchOptions::Mode::quality, base_k, inc_k, 5, sigma);
+  }
+
+  /// Best first.
+  void process(std::vector<cv::Rect>& rects) {
+    rects.clear();
+    for (const Box& box : search_.propose(view_of(image_), options_).boxes)
+      rects.emplace_back(cv::Point(box.x_min, box.y_min), cv::Point(box.x_max + 1, box.y_max + 1));
+  }
+
+ private:
+  void switch_to(SearchOptions::Mode mode, int base_k, int inc_k, int count, float sigma) {
+    options_ = {.mode = mode, .sigma = sigma};
+    for (int i = 0; i < count; ++i) options_.scales.push_back(float(base_k + i * inc_k));
+  }
+
+  SelectiveSearch search_;
+  SearchOptions options_;
+  cv::Mat image_;
+};
+
+inline cv::Ptr<SelectiveSearchSegmentation> createSelectiveSearchSegmentation(
+    const Placement& placement = {}) {
+  return cv::makePtr<SelectiveSearchSegmentation>(placement);
 }
 
 }  // namespace felzen

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include <felzen/device.hpp>
@@ -21,6 +22,8 @@ struct Region {
   /// Pixel centres are at whole numbers.
   double centroid_x = 0;
   double centroid_y = 0;
+  /// The sides of its pixels that it does not share with itself, the image's edge included.
+  std::int64_t perimeter = 0;
 
   bool operator==(const Region&) const = default;
 };
@@ -30,6 +33,10 @@ struct RegionTable {
   int channels = 0;
   /// `channels` per region, in the samples' own units, in R, G, B order, without alpha.
   std::vector<double> means;
+  /// These are laid out likewise. The standard deviation divides by the area, as NumPy's does.
+  std::vector<double> deviations{};
+  std::vector<double> minima{};
+  std::vector<double> maxima{};
 
   bool operator==(const RegionTable&) const = default;
 };
@@ -41,6 +48,15 @@ struct Adjacency {
   std::int64_t length = 0;
 
   bool operator==(const Adjacency&) const = default;
+};
+
+struct BorderTable {
+  std::vector<Adjacency> pairs;
+  /// For each pair, the mean Euclidean distance between 4-neighbours across its border, in the
+  /// samples' own units.
+  std::vector<double> contrasts;
+
+  bool operator==(const BorderTable&) const = default;
 };
 
 /// Measures labels on the device that holds them. Sums are kept in integers, so the tables are
@@ -56,6 +72,14 @@ class RegionAnalyzer {
   RegionTable statistics(const ImageView& image, const ConstLabelView& labels, Stream stream = {});
   /// Sorted by `a`, then `b`.
   std::vector<Adjacency> adjacency(const ConstLabelView& labels, Stream stream = {});
+  /// With contrasts. The image's masked pixels are left out.
+  BorderTable adjacency(const ImageView& image, const ConstLabelView& labels, Stream stream = {});
+
+  /// A table for each image of a batch, whose sizes may differ.
+  std::vector<RegionTable> statistics(std::span<const ImageView> images,
+                                      std::span<const ConstLabelView> labels, Stream stream = {});
+  std::vector<BorderTable> adjacency(std::span<const ImageView> images,
+                                     std::span<const ConstLabelView> labels, Stream stream = {});
 
  private:
   class Impl;

@@ -15,6 +15,8 @@
 
 namespace felzen {
 
+struct Hierarchy;  // In felzen/merge_tree.hpp.
+
 struct Result {
   int segments = 0;
   /// The sample values that counted as 0 and 255.
@@ -59,6 +61,11 @@ class Segmenter {
   std::span<const Result> segment(std::span<const ImageView> images,
                                   std::span<const LabelView> labels,
                                   std::span<const float> scales = {}, Stream stream = {});
+
+  /// Segments, and then records every merge down to one region, so that any scale is a cheap cut.
+  /// The way of merging is that of the options, or else greedy. `merge_to` and thresholds are
+  /// unused.
+  Hierarchy merge_tree(const ImageView& image, Stream stream = {});
 
   /// Queues a batch of images, of any sizes, on `stream`. Later work on that stream sees the
   /// labels. The pixels and labels must stay valid until then. On the CPU the work is done on

@@ -14,13 +14,13 @@
 #include "host/jobs/batch/runner.hpp"
 #include "python/binding/arrays.hpp"
 #include "python/binding/messages.hpp"
+#include "python/binding/numpy.hpp"
 
 namespace felzen::python {
 namespace {
 
 namespace fs = std::filesystem;
 
-using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
 // These are tuples, which can be pickled.
 using Geo = std::tuple<decltype(io::GeoTags::numbers), std::vector<std::uint16_t>,
                        std::vector<std::uint8_t>>;
@@ -73,19 +73,37 @@ nb::tuple read_image(const fs::path& path, std::optional<int> page,
       range, geo);
 }
 
-void write_labels(const fs::path& path, const PackedInts& labels, const std::optional<Geo>& geo) {
+io::GeoTags tags_of(const std::optional<Geo>& geo) {
   const auto [numbers, keys, text] = geo.value_or(Geo{});
-  const io::GeoTags tags{numbers, keys, {text.begin(), text.end()}};
-  io::write_labels(path,
-                   {labels.data(), checked_length(labels.shape(1)), checked_length(labels.shape(0)),
-                    memory_of(labels)},
-                   &tags);
+  return {numbers, keys, {text.begin(), text.end()}};
+}
+
+void write_labels(const fs::path& path, const PackedInts& labels, const std::optional<Geo>& geo) {
+  const io::GeoTags tags = tags_of(geo);
+  io::write_labels(path, view_of(labels), &tags);
+}
+
+void write_polygons(const fs::path& path, const PackedInts& labels, const Images& image,
+                    const std::optional<Geo>& geo, double simplify) {
+  const ConstLabelView given = view_of(labels);
+  const LabelView view{const_cast<std::int32_t*>(given.data), given.width, given.height};
+  const Variant plain;
+  io::StagedFiles staged;
+  jobs::OutputWriter({Device::cpu()})
+      .stage({.polygons = path, .simplify = simplify},
+             {"",
+              {image.single(), std::make_shared<io::GeoTags>(tags_of(geo))},
+              {&plain, 1},
+              {&view, 1},
+              {},
+              {}},
+             staged);
+  for (io::AtomicFile& file : staged) file.commit();
 }
 
 void init_settings(jobs::Settings* place, const Options& options, const Range& range,
                    std::optional<int> page, std::optional<int> channel_axis) {
-  new (place) jobs::Settings{options,
-                             {options.k},
+  new (place) jobs::Settings{{{options}},
                              {.page = page, .channel_axis = channel_axis},
                              range ? std::optional(value_range(*range)) : std::nullopt};
 }
@@ -155,7 +173,7 @@ class Batch final : jobs::Listener {
   }
 
   const jobs::BatchJob job_;
-  const jobs::Recipe recipe_{job_.settings};
+  const jobs::Recipe recipe_{job_};
   jobs::Inputs inputs_{job_};
   const std::atomic<bool> stop_ = false;
   std::mutex mutex_;
@@ -170,6 +188,8 @@ void bind_files(nb::module_& module) {
   nb::register_exception_translator(translate);
   module.def("read_image", read_image, nb::arg(), optional, optional);
   module.def("write_labels", write_labels, nb::arg(), nb::arg(), optional, WithoutGil());
+  module.def("write_polygons", write_polygons, nb::arg(), nb::arg(), nb::arg(), optional, nb::arg(),
+             WithoutGil());
   nb::class_<jobs::Settings>(module, "Settings")
       .def("__init__", init_settings, nb::arg(), optional, optional, optional);
   nb::class_<Batch>(module, "Batch")

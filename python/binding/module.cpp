@@ -10,14 +10,14 @@
 
 #include "python/binding/files.hpp"
 #include "python/binding/messages.hpp"
+#include "python/binding/numpy.hpp"
 #include "python/binding/options.hpp"
+#include "python/binding/results.hpp"
 #include "python/binding/video.hpp"
 #include "python/binding/workspace.hpp"
 
 namespace felzen::python {
 namespace {
-
-using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
 
 nb::object python_error(const char* type, const Error& error) {
   return nb::module_::import_("felzen._errors").attr(type)(with_keywords(error.what()));
@@ -55,43 +55,6 @@ nb::list describe_gpus() {
   return described;
 }
 
-template <class T>
-nb::object to_numpy(const std::vector<T>& items, const Shape& shape) {
-  return nb::ndarray<nb::numpy, T>(const_cast<T*>(items.data()), shape.size(), shape.data())
-      .cast(nb::rv_policy::copy);
-}
-
-template <class Row, class T>
-nb::object column(const std::vector<Row>& rows, T Row::* field) {
-  std::vector<T> items;
-  items.reserve(rows.size());
-  for (const Row& row : rows) items.push_back(row.*field);
-  return to_numpy(items, {items.size()});
-}
-
-template <class Work>
-auto without_gil(const Work& work) {
-  const nb::gil_scoped_release released;
-  return work();
-}
-
-nb::tuple statistics(Workspace& self, const Images& image, const PackedInts& labels,
-                     std::uintptr_t stream) {
-  const RegionTable table = without_gil([&] { return self.statistics(image, labels, stream); });
-  const std::vector<Region>& rows = table.regions;
-  return nb::make_tuple(column(rows, &Region::label), column(rows, &Region::area),
-                        column(rows, &Region::x_min), column(rows, &Region::y_min),
-                        column(rows, &Region::x_max), column(rows, &Region::y_max),
-                        column(rows, &Region::centroid_x), column(rows, &Region::centroid_y),
-                        to_numpy(table.means, {rows.size(), std::size_t(table.channels)}));
-}
-
-nb::tuple adjacency(Workspace& self, const PackedInts& labels, std::uintptr_t stream) {
-  const std::vector<Adjacency> rows = without_gil([&] { return self.adjacency(labels, stream); });
-  return nb::make_tuple(column(rows, &Adjacency::a), column(rows, &Adjacency::b),
-                        column(rows, &Adjacency::length));
-}
-
 void bind_images(nb::module_& module) {
   nb::class_<Images>(module, "Images")
       .def(
@@ -105,13 +68,12 @@ void bind_images(nb::module_& module) {
           nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none(), nb::arg(), nb::arg(),
           nb::arg().none())
       .def_prop_ro("shape", &Images::shape);
-  nb::class_<Workspace>(module, "Workspace")
-      .def(nb::init<const std::string&, int>())
+  nb::class_<Workspace> workspace(module, "Workspace");
+  workspace.def(nb::init<const std::string&, int>())
       .def("segment", &Workspace::segment, WithoutGil())
       .def("segment_graph", &Workspace::segment_graph, WithoutGil())
-      .def("render", &Workspace::render, WithoutGil())
-      .def("statistics", statistics)
-      .def("adjacency", adjacency);
+      .def("render", &Workspace::render, WithoutGil());
+  bind_results(module, workspace);
 }
 
 void bind_video(nb::module_& module) {

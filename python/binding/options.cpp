@@ -13,19 +13,34 @@ namespace {
 
 namespace nb = nanobind;
 
+Value to_value(const std::string& name, nb::handle value) {
+  if (nb::isinstance<nb::str>(value)) return nb::cast<std::string>(value);
+  if (double number = 0; nb::try_cast(value, number)) return number;
+  throw nb::type_error((name + " must be a number or a string").c_str());
+}
+
 NamedValues to_values(const nb::dict& keywords) {
   NamedValues values;
   values.reserve(keywords.size());
   for (const auto [key, value] : keywords) {
-    auto name = nb::cast<std::string>(key);
-    if (double number = 0; nb::isinstance<nb::str>(value))
-      values.emplace_back(std::move(name), nb::cast<std::string>(value));
-    else if (nb::try_cast(value, number))
-      values.emplace_back(std::move(name), number);
-    else
-      throw nb::type_error((name + " must be a number or a string").c_str());
+    const auto name = nb::cast<std::string>(key);
+    values.emplace_back(name, to_value(name, value));
   }
   return values;
+}
+
+// Python has made a list of whatever holds several numbers.
+void init_variants(Variants* place, const nb::dict& keywords) {
+  NamedLists lists;
+  lists.reserve(keywords.size());
+  for (const auto [key, value] : keywords) {
+    auto& [name, values] = lists.emplace_back(nb::cast<std::string>(key), std::vector<Value>());
+    if (!nb::isinstance<nb::list>(value))
+      values.push_back(to_value(name, value));
+    else
+      for (const nb::handle item : value) values.emplace_back(nb::cast<double>(item));
+  }
+  new (place) Variants{variants_of({}, lists, Spelling::keywords)};
 }
 
 nb::object to_python(const ParameterInfo& parameter, const Value& value) {
@@ -96,6 +111,11 @@ void bind_options(nb::module_& module) {
              new (place) Options(with_values({}, to_values(keywords), Spelling::keywords));
            })
       .def_prop_ro("method", [](const Options& self) { return name_of(self.method); });
+  nb::class_<Variants>(module, "Variants")
+      .def("__init__", init_variants)
+      .def("__len__", [](const Variants& self) { return self.all.size(); })
+      .def_prop_ro("method",
+                   [](const Variants& self) { return name_of(self.all[0].options.method); });
   module.attr("defaults") = default_arguments();
   module.def("methods", describe_methods);
   module.def("takes", [](std::string_view method, std::string_view name) {

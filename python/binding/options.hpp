@@ -3,7 +3,14 @@
 
 #include <nanobind/nanobind.h>
 
+#include <felzen/variants.hpp>
+
 namespace felzen::python {
+
+/// Parsed once, and kept by Python.
+struct Variants {
+  std::vector<Variant> all;
+};
 
 void bind_options(nanobind::module_& module);
 

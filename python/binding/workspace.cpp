@@ -3,14 +3,10 @@
 #include <algorithm>
 
 #include "python/binding/messages.hpp"
+#include "python/binding/numpy.hpp"
 
 namespace felzen::python {
 namespace {
-
-ConstLabelView input_labels(const PackedInts& labels) {
-  return {labels.data(), checked_length(labels.shape(1)), checked_length(labels.shape(0)),
-          memory_of(labels)};
-}
 
 // How many of the images keep the device busy for a fraction of a second, and at least one.
 std::size_t part_size(std::span<const ImageView> images, double cost, Device device, int threads) {
@@ -47,9 +43,9 @@ void check_signals() {
 }  // namespace
 
 std::string Workspace::segment(const std::vector<const Images*>& images,
-                               const std::vector<LabelArray>& labels, const Options& options,
-                               const std::vector<float>& scales, std::uintptr_t stream) {
-  const std::size_t per_image = std::max<std::size_t>(scales.size(), 1);
+                               const std::vector<LabelArray>& labels, const Variants& variants,
+                               std::uintptr_t stream) {
+  const std::size_t per_image = variants.all.size();
   std::vector<ImageView> image_views;
   std::vector<LabelView> label_views;
   for (std::size_t i = 0; i < images.size(); ++i) {
@@ -62,25 +58,32 @@ std::string Workspace::segment(const std::vector<const Images*>& images,
     }
     check_output_size(output.size(), used);
   }
-  return segment_in_parts(image_views, label_views, options, scales, as_stream(stream));
+  return segment_in_parts(image_views, label_views, variants.all, as_stream(stream));
 }
 
 std::string Workspace::segment_in_parts(std::span<const ImageView> images,
-                                        std::span<const LabelView> labels, const Options& options,
-                                        std::span<const float> scales, Stream stream) {
-  if (images.size() <= 1)
-    return first_warning(segmenter(options).segment(images, labels, scales, stream)).text;
-  const std::size_t per_image = labels.size() / images.size();
+                                        std::span<const LabelView> labels,
+                                        std::span<const Variant> variants, Stream stream) {
+  const Options& options = variants[0].options;
+  if (images.size() <= 1 && variants.size() == 1)
+    return first_warning(segmenter(options).segment(images, labels, {}, stream)).text;
+  const auto run = [&](std::size_t first, std::size_t count) {
+    return first_warning(
+        segment_variants(segmenter(options), images.subspan(first, count),
+                         labels.subspan(first * variants.size(), count * variants.size()), variants,
+                         false, stream)
+            .results);
+  };
+  if (images.size() <= 1) return run(0, images.size()).text;
+  const std::size_t per_image = variants.size();
   const double cost = method_info(options.method).relative_cost * double(per_image);
   std::string warning;
   for (std::size_t first = 0, count = 0; first < images.size(); first += count) {
     if (first) check_signals();
-    Segmenter& own = segmenter(options);
-    count = part_size(images.subspan(first), cost, own.device(), placement_.cpu_threads());
+    count = part_size(images.subspan(first), cost, segmenter(options).device(),
+                      placement_.cpu_threads());
     try {
-      const Warning found = first_warning(
-          own.segment(images.subspan(first, count),
-                      labels.subspan(first * per_image, count * per_image), scales, stream));
+      const Warning found = run(first, count);
       if (warning.empty() && !found.text.empty())
         warning = counted_from(found.text, first + found.result / per_image, true);
     } catch (const InvalidInput& error) {
@@ -102,20 +105,11 @@ void Workspace::segment_graph(const PackedInts& edges, const LabelArray& labels,
                              as_stream(stream));
 }
 
-RegionTable Workspace::statistics(const Images& image, const PackedInts& labels,
-                                  std::uintptr_t stream) {
-  return analyzer().statistics(image.single(), input_labels(labels), as_stream(stream));
-}
-
-std::vector<Adjacency> Workspace::adjacency(const PackedInts& labels, std::uintptr_t stream) {
-  return analyzer().adjacency(input_labels(labels), as_stream(stream));
-}
-
 void Workspace::render(const Images& image, const PackedInts& labels, const std::string& style,
                        const PictureArray& picture, std::uintptr_t stream) {
   check_output_size(picture.size(), 3 * image.single().pixels());
   if (!renderer_) renderer_ = make_process_owned<Renderer>(placement_);
-  renderer_->render(image.single(), input_labels(labels), parse_style(style),
+  renderer_->render(image.single(), view_of(labels), parse_style(style),
                     {picture.data(), memory_of(picture)}, as_stream(stream));
 }
 
@@ -123,6 +117,11 @@ Segmenter& Workspace::segmenter(const Options& options) {
   if (!segmenter_) segmenter_ = make_process_owned<Segmenter>(options, placement_);
   if (segmenter_->options() != options) segmenter_->set_options(options);
   return *segmenter_;
+}
+
+SelectiveSearch& Workspace::search() {
+  if (!search_) search_ = make_process_owned<SelectiveSearch>(placement_);
+  return *search_;
 }
 
 RegionAnalyzer& Workspace::analyzer() {

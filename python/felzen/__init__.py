@@ -11,14 +11,17 @@ array([[0, 0, 0, 1, 1, 1],
 from felzen import _core
 from felzen._catalogue import Gpu, Method, Parameter, gpus, methods, preset, presets
 from felzen._errors import DeviceError, Error, FileError, InvalidInput, OutOfMemory, RangeWarning
-from felzen._files import read_image, write_labels
+from felzen._files import read_image, write_labels, write_polygons
 from felzen._graph import segment_graph
 from felzen._image import Image
 from felzen._inputs import Array
 from felzen._methods import ants, ers, fcm, fh, fh_channels, fh_knn, ncut, nlfcm, slic
 from felzen._placement import release_memory
-from felzen._regions import Adjacency, Regions, adjacency, render, statistics
+from felzen._proposals import selective_search
+from felzen._regions import Adjacency, Borders, Regions, adjacency, render, statistics
 from felzen._segment import Segmenter, segment
+from felzen._shapes import Polygons, polygons, rle
+from felzen._tree import MergeTree, merge_tree
 from felzen._video import Frame, VideoSegmenter
 
 __version__: str = _core.version
@@ -28,6 +31,7 @@ built_with_cuda: bool = _core.built_with_cuda
 __all__ = [
     "Adjacency",
     "Array",
+    "Borders",
     "DeviceError",
     "Error",
     "FileError",
@@ -35,9 +39,11 @@ __all__ = [
     "Gpu",
     "Image",
     "InvalidInput",
+    "MergeTree",
     "Method",
     "OutOfMemory",
     "Parameter",
+    "Polygons",
     "RangeWarning",
     "Regions",
     "Segmenter",
@@ -51,17 +57,22 @@ __all__ = [
     "fh_channels",
     "fh_knn",
     "gpus",
+    "merge_tree",
     "methods",
     "ncut",
     "nlfcm",
+    "polygons",
     "preset",
     "presets",
     "read_image",
     "release_memory",
     "render",
+    "rle",
     "segment",
     "segment_graph",
+    "selective_search",
     "slic",
     "statistics",
     "write_labels",
+    "write_polygons",
 ]

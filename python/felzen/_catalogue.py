@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from felzen import _core
 
 
@@ -68,6 +70,8 @@ def preset(name: str, **changes: Any) -> dict[str, Any]:
     """
     known = {key for method in methods().values() for key in method.parameters}
     steps = {key: value for key, value in changes.items() if key in known or key == "method"}
+    # A list overrides what its first value would.
+    steps = {key: np.ravel(value)[0] if np.ndim(value) else value for key, value in steps.items()}
     guided = changes.get("markers") is not None
     return _core.preset(name, steps, guided) | changes
 

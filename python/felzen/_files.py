@@ -5,9 +5,9 @@ from typing import TypeAlias
 
 from felzen import _core
 from felzen._errors import Error, InvalidInput
-from felzen._frameworks import NUMPY
+from felzen._frameworks import NUMPY, framework_of
 from felzen._image import Image
-from felzen._inputs import Array, read_labels
+from felzen._inputs import Array, read_images, read_labels, read_labels_on_host
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -64,3 +64,20 @@ def write_labels(path: PathLike, labels: Array, *, like: Image | None = None) ->
             f"but the image has {like.samples.shape[:2]}"
         )
     _core.write_labels(path, read_labels(NUMPY, labels), like.georeferencing if like else None)
+
+
+def write_polygons(
+    path: PathLike, labels: Array, image: Array | Image, *, simplify: float = 0
+) -> None:
+    """Writes each segment's outline and statistics as `felzen segment --polygons` does.
+
+    Args:
+        path: Its extension chooses the format: .geojson, .gpkg, .fgb or .shp.
+        labels: Integers of shape (H, W), with -1 where masked.
+        image: What was segmented, in host memory. An `Image` also gives its map coordinates.
+        simplify: How many pixels an outline may stray, to do with fewer points.
+    """
+    require_files()
+    images = read_images(framework_of(image), image, None, ("auto", False, False, None))
+    place = image.georeferencing if isinstance(image, Image) else None
+    _core.write_polygons(path, read_labels_on_host(labels), images, place, simplify)

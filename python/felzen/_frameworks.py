@@ -50,6 +50,10 @@ class Framework:
         """A filled output as an array of this library."""
         return output
 
+    def to_host(self, array: Any) -> Any:
+        """As a NumPy array."""
+        return np.asarray(array)
+
 
 class _Torch(Framework):
     @property
@@ -69,6 +73,9 @@ class _Torch(Framework):
         tensor = torch.empty(shape, dtype=getattr(torch, dtype), device=device)
         return tensor, torch.utils.dlpack.to_dlpack(tensor)
 
+    def to_host(self, array: Any) -> Any:
+        return array.detach().cpu().numpy()
+
 
 class _CuPy(Framework):
     @property
@@ -87,6 +94,9 @@ class _CuPy(Framework):
         with self.functions.cuda.Device(self.gpu):
             array = self.functions.empty(shape, dtype)
             return array, self.lend(array)
+
+    def to_host(self, array: Any) -> Any:
+        return array.get()
 
 
 class _ArrayApi(Framework):

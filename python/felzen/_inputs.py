@@ -8,7 +8,7 @@ import numpy as np
 
 from felzen import _core
 from felzen._errors import InvalidInput
-from felzen._frameworks import Framework, companion
+from felzen._frameworks import NUMPY, Framework, companion, framework_of
 from felzen._image import Image
 
 
@@ -130,8 +130,14 @@ def as_int32(framework: Framework, array: Any, what: str) -> Any:
     return framework.convert(array, "int32")
 
 
-def read_labels(framework: Framework, labels: Array) -> object:
+def read_labels(framework: Framework, labels: Array, stack: bool = False) -> object:
     own = companion(framework, labels, "labels")
-    if labels.ndim != 2:
-        raise InvalidInput(f"labels must have the shape (H, W), not {tuple(labels.shape)}")
+    if labels.ndim != 2 + stack:
+        wanted = "(N, H, W)" if stack else "(H, W)"
+        raise InvalidInput(f"labels must have the shape {wanted}, not {tuple(labels.shape)}")
     return own.lend(as_int32(own, labels, "labels"))
+
+
+def read_labels_on_host(labels: Array) -> object:
+    framework = framework_of(labels)
+    return read_labels(NUMPY, labels if framework is NUMPY else framework.to_host(labels))

@@ -19,6 +19,7 @@ Scales: TypeAlias = float | Sequence[float] | Array
 
 #: The C++ library's own, by argument.
 DEFAULTS = _core.defaults
+_PLAIN = frozenset({int, float, str})
 
 
 def make_options(**options: float | str) -> _core.Options:
@@ -33,28 +34,28 @@ def changed_options(old: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[
     return {name: value for name, value in old.items() if name not in obsolete} | dict(changes)
 
 
-def _split_scales(options: dict[str, Any]) -> tuple[_core.Options, list[float]]:
-    """The list is empty for a single k."""
-    k = options.get("k", DEFAULTS["k"])
-    if not (isinstance(k, list | tuple | range) or getattr(k, "ndim", None)):
-        return _core.Options(options), []
-    scales = [float(scale) for scale in k]
-    if not scales:
-        raise InvalidInput("k must have at least one value")
-    # With a method that has no k, any value but the default must be refused.
-    telling = next((scale for scale in scales if scale != DEFAULTS["k"]), scales[0])
-    return _core.Options(options | {"k": telling}), scales
+def make_variants(options: Mapping[str, Any]) -> tuple[_core.Variants, bool]:
+    """Also tells whether any option is a list, which gives the labels a further axis."""
+    lists = {
+        name: [float(number) for number in value]
+        for name, value in options.items()
+        if type(value) not in _PLAIN
+        and (isinstance(value, list | tuple | range) or getattr(value, "ndim", None))
+    }
+    return _core.Variants({**options, **lists}), bool(lists)
 
 
-def _pair(images: Sequence[Array], mask: Any, what: str) -> Sequence[Array | None]:
+def one_for_each(
+    images: Sequence[Array], mask: Any, what: str, of: str = "images"
+) -> Sequence[Any]:
     if not isinstance(mask, list | tuple):
         return [mask] * len(images)
     if len(mask) != len(images):
-        raise InvalidInput(f"there are {len(images)} images, but {len(mask)} {what}")
+        raise InvalidInput(f"there are {len(images)} {of}, but {len(mask)} {what}")
     return mask
 
 
-def _warn_caller(message: str) -> None:
+def warn_caller(message: str) -> None:
     frame, level = inspect.currentframe(), 1
     while frame and frame.f_globals.get("__package__") == "felzen":
         frame, level = frame.f_back, level + 1
@@ -65,17 +66,17 @@ def run(
     image: Any,
     mask: Any,
     layout: Layout,
-    options: _core.Options,
-    scales: list[float],
+    variants: _core.Variants,
+    several: bool,
     workspaces: Workspaces,
     device: str,
     threads: int,
-    warn: Callable[[str], None] = _warn_caller,
+    warn: Callable[[str], None] = warn_caller,
     markers: Any = None,
 ) -> Any:
     listed = isinstance(image, list | tuple)
-    arrays, masks = (image, _pair(image, mask, "masks")) if listed else ((image,), (mask,))
-    marks = _pair(image, markers, "arrays of markers") if listed else (markers,)
+    arrays, masks = (image, one_for_each(image, mask, "masks")) if listed else ((image,), (mask,))
+    marks = one_for_each(image, markers, "arrays of markers") if listed else (markers,)
     if not arrays:
         return []
     first = framework_of(arrays[0])
@@ -86,14 +87,14 @@ def run(
         images = read_images(framework, array, its_mask, layout, its_markers)
         shape = images.shape
         pixels += math.prod(shape)
-        if scales:
-            shape.insert(-2, len(scales))
+        if several:
+            shape.insert(-2, len(variants))
         output, writable = framework.empty(shape, "int32")
         inputs.append(images)
         outputs.append((framework, output))
         lent.append(writable)
-    workspace = workspaces.get(device, threads, first.gpu, pixels, options.method)
-    if warning := workspace.segment(inputs, lent, options, scales, first.stream):
+    workspace = workspaces.get(device, threads, first.gpu, pixels, variants.method)
+    if warning := workspace.segment(inputs, lent, variants, first.stream):
         warn(warning)
     labels = [framework.finish(output) for framework, output in outputs]
     return labels if listed else labels[0]
@@ -103,8 +104,8 @@ def run(
 def segment(
     image: Images,
     k: Scales = DEFAULTS["k"],
-    sigma: float = DEFAULTS["sigma"],
-    min_size: int = DEFAULTS["min_size"],
+    sigma: Scales = DEFAULTS["sigma"],
+    min_size: Scales = DEFAULTS["min_size"],
     *,
     connectivity: int = DEFAULTS["connectivity"],
     start_label: int = DEFAULTS["start_label"],
@@ -118,7 +119,7 @@ def segment(
     range: Range = None,
     device: str = "auto",
     threads: int = 0,
-    **parameters: float | str,
+    **parameters: Scales | str,
 ) -> Images:
     """Segments an image, a stack or a list of images.
 
@@ -126,7 +127,8 @@ def segment(
         image: A NumPy, PyTorch, CuPy or JAX array with any strides: (H, W), (H, W, C) or
             (N, H, W, C). Or a list of them, whose sizes may differ.
         k: The scale, in the 0..255 units of an 8-bit image. Higher gives fewer, larger segments.
-            Several values share the blur and the weights, and add an axis before (H, W).
+            This and any other number may be a list. The labels then gain one axis before (H, W),
+            with every combination. Lists for `k` and `min_size` pair up instead.
         sigma: Gaussian blur in pixels. Higher gives smoother outlines.
         min_size: Segments of fewer pixels join a neighbour.
         connectivity: Neighbours per pixel, 8 or 4.
@@ -180,7 +182,7 @@ def segment(
     }
     layout = (channel_axis, alpha, bgr, range)
     labels: Images = run(
-        image, mask, layout, *_split_scales(options), SHARED, device, threads, markers=markers
+        image, mask, layout, *make_variants(options), SHARED, device, threads, markers=markers
     )
     return labels
 
@@ -208,7 +210,7 @@ class Segmenter:
         device, threads = options.pop("device"), options.pop("threads")
         _core.device_name(str(device))
         # One attribute, so that a call on another thread sees the old options or the new.
-        self._parsed = reading, *_split_scales(options), device, threads
+        self._parsed = reading, *make_variants(options), device, threads
         self._keywords = keywords
 
     @method_labels_images
@@ -224,14 +226,14 @@ class Segmenter:
         range: Range | EllipsisType = ...,
     ) -> Images:
         """See `felzen.segment`. Keywords override the segmenter's own for this call."""
-        own, options, scales, device, threads = self._parsed
+        own, variants, several, device, threads = self._parsed
         reading = own.overridden(mask, markers, channel_axis, alpha, bgr, range)
         labels: Images = run(
             image,
             reading.mask,
             reading.layout,
-            options,
-            scales,
+            variants,
+            several,
             self._workspaces,
             device,
             threads,

@@ -10,7 +10,10 @@ import felzen
 
 
 @pytest.mark.parametrize(
-    "name", ["", "._catalogue", "._graph", "._regions", "._segment", "._video", ".skimage"]
+    "name",
+    " ._catalogue ._graph ._proposals ._regions ._segment ._shapes ._tree ._video .opencv .selectivesearch .skimage".split(
+        " "
+    ),
 )
 def test_docstrings(name):
     module = importlib.import_module("felzen" + name)

@@ -135,8 +135,6 @@ TEST_F(FhVariants, AnyNumberOfChannelsIsIntersected) {
   }
   options.method = FhChannels{};
   EXPECT_EQ(segment(bands, options).labels, flood_filled(joint, 40, 8));
-  options.method = FhKnn{};
-  EXPECT_TRUE(contains(refusal([&] { segment(bands, options); }), "not 5 colour channels"));
 }
 
 TEST_F(FhVariants, SeveralScalesEqualSingleOnesAndKeepTheMinimumSize) {

@@ -1,5 +1,5 @@
 // The region graph against describing merged labels afresh, and the cuts of its tree.
-#include "host/graph/merge_tree.hpp"
+#include <felzen/merge_tree.hpp>
 
 #include <array>
 #include <numeric>
@@ -10,6 +10,7 @@
 #include "host/graph/merging/distance.hpp"
 #include "host/graph/merging/greedy.hpp"
 #include "host/graph/merging/msrm.hpp"
+#include "host/graph/merging/object_cost.hpp"
 #include "host/graph/region_graph.hpp"
 #include "tests/support/device.hpp"
 #include "tests/support/partitions.hpp"
@@ -71,7 +72,9 @@ class Scene {
     if (kind == Kind::centres) return describer.describe(map, count, Centres{lab});
     if (kind == Kind::mean_colours) return describer.describe(map, count, MeanColours{rgb});
     if (kind == Kind::palettes) return describer.palettes(map, count, rgb);
-    if (kind == Kind::objects) return describer.describe(map, count, Objects{lab});
+    CuePyramid pyramid(executor_);
+    if (kind == Kind::objects)
+      return describer.describe(map, count, Objects{lab, pyramid.build(lab)});
     if (kind == Kind::pixel_pairs) return describer.describe(map, count, PixelPairs{rgb, map});
     features::GaborBank bank(executor_);
     return describer.describe(map, count, Appearance{lab, bank.run(lab, true)});
@@ -88,6 +91,11 @@ class Scene {
 
 class Trees : public OnDevice {};
 
+float object_cost(const Description& regions, u32 border) {
+  const descriptors::Objects unscaled{.image = {.height = 12}, .cues = {.pixels_per_cell = 1}};
+  return merging::ObjectCost({}, unscaled)(regions, border);
+}
+
 /// What a description says of a border and its two sides, going from the lower label to the higher.
 std::vector<double> facts_of(const Description& regions, u32 border, bool reversed) {
   auto [a, b, length] = regions.borders[border];
@@ -97,7 +105,7 @@ std::vector<double> facts_of(const Description& regions, u32 border, bool revers
     for (const double sum : regions.sums[region]) facts.push_back(sum);
   for (std::size_t i = 0; const double sum : regions.border_sums[border])
     facts.push_back(i++ < regions.border_sums.directed && reversed ? -sum : sum);
-  if (!regions.histograms.empty()) facts.push_back(merging::object_cost(regions, border));
+  if (!regions.histograms.empty()) facts.push_back(object_cost(regions, border));
   if (!regions.palettes.empty()) facts.push_back(merging::colour_similarity(regions, a, b));
   return facts;
 }

@@ -196,8 +196,6 @@ TEST_F(Merging, RefusesWhatItWouldIgnore) {
   EXPECT_EQ(refusal_of(NoMerging{}, 3), "merge_to has no effect with merge none");
   EXPECT_EQ(refusal_of(GreedyMerging{.cost = 2}, 3), "merge_cost has no effect with merge_to");
   const Options options = fine({}, 2);
-  EXPECT_TRUE(contains(refusal([&] { segment(photograph(5, 5, 1, 5).view(), options); }),
-                       "merging takes grey or RGB"));
   std::int32_t label = 0;
   EXPECT_TRUE(contains(
       refusal([&] { Segmenter(options, placement()).segment(GraphView{1, {}}, {&label, 1}); }),

@@ -12,6 +12,60 @@ namespace {
 
 using Regions = OnDevice;
 
+void add_channel(const ImageView& image, const std::vector<int>& pixels, int c,
+                 RegionTable& table) {
+  if (image.order == ChannelOrder::bgr && table.channels >= 3 && c < 3) c = 2 - c;
+  std::vector<double> samples;
+  samples.reserve(pixels.size());
+  for (const int p : pixels)
+    samples.push_back(sample_at(image, p % image.width, p / image.width, c));
+  const auto count = double(samples.size());
+  const double mean =
+      table.means.emplace_back(std::ranges::fold_left(samples, 0., std::plus()) / count);
+  double squares = 0;
+  for (const double sample : samples) squares += (sample - mean) * (sample - mean);
+  table.deviations.push_back(std::sqrt(squares / count));
+  table.minima.push_back(std::ranges::min(samples));
+  table.maxima.push_back(std::ranges::max(samples));
+}
+
+void expect_near(const std::vector<double>& found, const std::vector<double>& expected,
+                 double share) {
+  ASSERT_EQ(found.size(), expected.size());
+  const double scale = expected.empty() ? 0 : std::ranges::max(expected);
+  for (std::size_t i = 0; i < found.size(); ++i) ASSERT_NEAR(found[i], expected[i], share * scale);
+}
+
+void expect_same(RegionTable table, RegionTable expected) {
+  expect_near(std::exchange(table.deviations, {}), std::exchange(expected.deviations, {}), 1e-9);
+  EXPECT_EQ(table, expected);
+}
+
+std::vector<double> naive_contrasts(const ImageView& image, const Labels& labels) {
+  std::map<std::pair<int, int>, std::vector<double>> steps;
+  const auto visit = [&](int x, int y, int other_x, int other_y) {
+    const auto pair =
+        std::minmax({labels[y * image.width + x], labels[other_y * image.width + other_x]});
+    if (pair.first < 0 || pair.first == pair.second) return;
+    double distance = 0;
+    for (int c = 0; c < image.colour_channels(); ++c)
+      distance =
+          std::hypot(distance, sample_at(image, x, y, c) - sample_at(image, other_x, other_y, c));
+    steps[pair].push_back(distance);
+  };
+  for (int y = 0; y < image.height; ++y) {
+    for (int x = 0; x < image.width; ++x) {
+      if (x > 0) visit(x, y, x - 1, y);
+      if (y > 0) visit(x, y, x, y - 1);
+    }
+  }
+  std::vector<double> means;
+  means.reserve(steps.size());
+  for (const auto& [pair, all] : steps)
+    means.push_back(std::ranges::fold_left(all, 0., std::plus()) / double(all.size()));
+  return means;
+}
+
 RegionTable naive_table(const ImageView& image, const Labels& labels) {
   std::map<int, std::vector<int>> members;
   for (int p = 0; p < image.pixels(); ++p)
@@ -19,7 +73,6 @@ RegionTable naive_table(const ImageView& image, const Labels& labels) {
   RegionTable table{{}, image.colour_channels(), {}};
   for (const auto& [label, pixels] : members) {
     Region region{label, std::ssize(pixels), image.width, image.height};
-    std::vector<double> sums(table.channels);
     for (const int p : pixels) {
       const int x = p % image.width;
       const int y = p / image.width;
@@ -29,13 +82,15 @@ RegionTable naive_table(const ImageView& image, const Labels& labels) {
       region.y_max = std::max(region.y_max, y);
       region.centroid_x += x;
       region.centroid_y += y;
-      for (int c = 0; c < table.channels; ++c) sums[c] += sample_at(image, x, y, c);
+      region.perimeter += (x == 0 || labels[p - 1] != label) +
+                          (x + 1 == image.width || labels[p + 1] != label) +
+                          (y == 0 || labels[p - image.width] != label) +
+                          (y + 1 == image.height || labels[p + image.width] != label);
     }
-    if (image.order == ChannelOrder::bgr && table.channels >= 3) std::swap(sums[0], sums[2]);
     region.centroid_x /= double(region.area);
     region.centroid_y /= double(region.area);
     table.regions.push_back(region);
-    for (const double sum : sums) table.means.push_back(sum / double(region.area));
+    for (int c = 0; c < table.channels; ++c) add_channel(image, pixels, c, table);
   }
   return table;
 }
@@ -60,15 +115,20 @@ TEST_F(Regions, FourQuadrants) {
       paint(64, 64, 1, [](int x, int y, int) { return x / 32 * 80 + y / 32 * 160; });
   Labels labels = Segmenter({.sigma = 0}, placement()).segment(picture.view()).labels;
   RegionAnalyzer analyzer(placement());
-  const RegionTable expected{{{0, 1024, 0, 0, 31, 31, 15.5, 15.5},
-                              {1, 1024, 32, 0, 63, 31, 47.5, 15.5},
-                              {2, 1024, 0, 32, 31, 63, 15.5, 47.5},
-                              {3, 1024, 32, 32, 63, 63, 47.5, 47.5}},
+  const RegionTable expected{{{0, 1024, 0, 0, 31, 31, 15.5, 15.5, 128},
+                              {1, 1024, 32, 0, 63, 31, 47.5, 15.5, 128},
+                              {2, 1024, 0, 32, 31, 63, 15.5, 47.5, 128},
+                              {3, 1024, 32, 32, 63, 63, 47.5, 47.5, 128}},
                              1,
+                             {0, 80, 160, 240},
+                             {0, 0, 0, 0},
+                             {0, 80, 160, 240},
                              {0, 80, 160, 240}};
   EXPECT_EQ(analyzer.statistics(picture.view(), {labels.data(), 64, 64}), expected);
   const std::vector<Adjacency> pairs = {{0, 1, 32}, {0, 2, 32}, {1, 3, 32}, {2, 3, 32}};
   EXPECT_EQ(analyzer.adjacency({labels.data(), 64, 64}), pairs);
+  EXPECT_EQ(analyzer.adjacency(picture.view(), {labels.data(), 64, 64}),
+            (BorderTable{pairs, {80, 160, 160, 80}}));
 }
 
 TEST_F(Regions, MatchNaiveSumsOnRandomImages) {
@@ -79,10 +139,9 @@ TEST_F(Regions, MatchNaiveSumsOnRandomImages) {
     const ImageView image = picture.view();
     Labels labels = Segmenter(random_options(random), {Device::cpu(), 1}).segment(image).labels;
     const LabelView view{labels.data(), image.width, image.height};
-    const RegionTable table = analyzer.statistics(image, view);
-    const RegionTable expected = naive_table(image, labels);
-    ASSERT_EQ(table.regions, expected.regions) << "seed " << seed;
-    ASSERT_EQ(table.means, expected.means) << "seed " << seed;
+    SCOPED_TRACE(seed);
+    expect_same(analyzer.statistics(image, view), naive_table(image, labels));
+    expect_near(analyzer.adjacency(image, view).contrasts, naive_contrasts(image, labels), 1e-5);
     ASSERT_EQ(analyzer.adjacency(view), naive_adjacency(labels, image.width)) << "seed " << seed;
   }
 }
@@ -100,7 +159,7 @@ TEST_F(Regions, IdsMayLieAnywhere) {
           random.pick({-7, 0, 0x7fffffff, random.between(0, 2'000'000'000), i, 5000 + i}));
     for (int& label : labels) label = ids[label];
     const LabelView view{labels.data(), image.width, image.height};
-    ASSERT_EQ(analyzer.statistics(image, view), naive_table(image, labels)) << "seed " << seed;
+    expect_same(analyzer.statistics(image, view), naive_table(image, labels));
     ASSERT_EQ(analyzer.adjacency(view), naive_adjacency(labels, image.width)) << "seed " << seed;
   }
 }

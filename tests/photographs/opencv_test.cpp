@@ -27,6 +27,17 @@ TEST(OpenCvAdapter, ReadsACropInBgrOrderWithAMask) {
   EXPECT_THROW(segment(segmenter, bgr, bgr), InvalidInput);
 }
 
+TEST(OpenCvAdapter, ProposesRectanglesWhoseWidthsCountBothEnds) {
+  const cv::Mat image = crop();
+  const auto search = createSelectiveSearchSegmentation();
+  search->setBaseImage(image);
+  search->switchToSelectiveSearchFast();
+  std::vector<cv::Rect> rectangles;
+  search->process(rectangles);
+  EXPECT_EQ(rectangles.size(), SelectiveSearch().propose(view_of(image)).boxes.size());
+  EXPECT_TRUE(std::ranges::contains(rectangles, cv::Rect(0, 0, image.cols, image.rows)));
+}
+
 // Without a blur there is no rounding to differ in, and without a size pass no order of ties.
 TEST(OpenCvAdapter, GivesOpenCvsOwnLabels) {
   for (const int depth : {CV_8U, CV_16U, CV_32F}) {

@@ -5,6 +5,7 @@
 #include "tools/cli/device_arguments.hpp"
 #include "tools/cli/file_arguments.hpp"
 #include "tools/cli/method_arguments.hpp"
+#include "tools/cli/output_arguments.hpp"
 
 namespace felzen::cli {
 namespace {
@@ -13,8 +14,7 @@ struct BatchArguments {
   std::string source;
   std::string output;
   std::string format = "png";
-  std::string stats;
-  std::string adjacency;
+  OutputArguments outputs;
   std::string shard = "0/1";
   bool overwrite = false;
   bool json = false;
@@ -23,25 +23,18 @@ struct BatchArguments {
   DeviceArguments device;
 };
 
-std::string suffix(const std::string& kind, const std::string& format) {
-  return format.empty() ? "" : kind + '.' + format;
-}
-
 void run(const BatchArguments& arguments) {
+  const jobs::Settings settings{arguments.method.variants(), arguments.input.read_options(),
+                                arguments.input.range()};
   const jobs::BatchReport report = jobs::run_batch({
       .input = arguments.source,
       .output = arguments.output,
-      .settings = {arguments.method.options(), arguments.method.scales(),
-                   arguments.input.read_options(), arguments.input.range()},
-      .suffixes = {.labels = suffix("", arguments.format),
-                   .stats = suffix(".stats", arguments.stats),
-                   .adjacency = suffix(".adjacency", arguments.adjacency)},
+      .settings = settings,
+      .suffixes = arguments.outputs.outputs('.' + arguments.format, !arguments.input.range()),
       .shard = jobs::Shard::parse(arguments.shard),
       .overwrite = arguments.overwrite,
       .placement_for =
-          [&](double pixels) {
-            return arguments.device.placement_for(pixels, arguments.method.options());
-          },
+          [&](double pixels) { return arguments.device.placement_for(pixels, settings.first()); },
   });
   if (arguments.json) std::cout << report.json << '\n';
   if (report.interrupted) throw CLI::RuntimeError(kInterruptedStatus);
@@ -59,11 +52,7 @@ void add_batch_command(CLI::App& app) {
       ->required()
       ->type_name("DIR");
   add_label_format_option(command, arguments->format);
-  command.add_option("--stats", arguments->stats, "Also write each image's table of segments")
-      ->check(CLI::IsMember({"csv", "json"}));
-  command
-      .add_option("--adjacency", arguments->adjacency, "Also write each image's touching segments")
-      ->check(CLI::IsMember({"csv", "json"}));
+  arguments->outputs.add_to(command, OutputArguments::Naming::formats);
   command.add_option("--shard", arguments->shard, "Do part I of N, with I from 0")
       ->type_name("I/N");
   command.add_flag("--overwrite", arguments->overwrite,

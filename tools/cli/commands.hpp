@@ -14,6 +14,7 @@ inline constexpr int kInterruptedStatus = 130;
 void add_segment_command(CLI::App& app);
 void add_video_command(CLI::App& app);
 void add_batch_command(CLI::App& app);
+void add_propose_command(CLI::App& app);
 void add_bench_command(CLI::App& app);
 void add_eval_command(CLI::App& app);
 void add_info_command(CLI::App& app);

@@ -4,6 +4,7 @@
 
 #include <felzen/methods.hpp>
 
+#include "host/eval/boxes.hpp"
 #include "host/eval/plot.hpp"
 #include "host/eval/report.hpp"
 #include "host/io/atomic_file.hpp"
@@ -12,6 +13,7 @@
 #include "tools/cli/device_arguments.hpp"
 #include "tools/cli/file_arguments.hpp"
 #include "tools/cli/method_arguments.hpp"
+#include "tools/cli/output_arguments.hpp"
 
 namespace felzen::cli {
 namespace {
@@ -23,6 +25,8 @@ struct EvalArguments {
   std::string plot;
   std::vector<std::string> sweeps;
   std::optional<int> first;
+  bool boxes = false;
+  std::string search_mode;
   bool no_matching = false;
   bool json = false;
   MethodArguments method;
@@ -35,8 +39,6 @@ struct EvalArguments {
 std::vector<eval::Setting> settings_for(const EvalArguments& arguments) {
   const MethodInfo& method = arguments.method.method();
   const std::string& scale = method.scale;
-  if (arguments.method.scales().size() > 1 && scale != "k")
-    throw InvalidInput("the method " + method.name + " has no k to give several values");
   std::vector<eval::Axis> axes;
   for (const std::string& text : arguments.sweeps) {
     axes.push_back(eval::parse_axis(text, method));
@@ -45,9 +47,12 @@ std::vector<eval::Setting> settings_for(const EvalArguments& arguments) {
     if (axes.back().name == "start_label")
       throw InvalidInput("start_label has no effect on scores");
   }
-  const std::optional<std::string> values = arguments.method.given(scale);
-  if (axes.empty() || (values && values->find(',') != std::string::npos))
-    axes.push_back(eval::parse_axis(values ? scale + '=' + *values : scale, method));
+  std::vector<std::string> listed = arguments.method.listed();
+  if (axes.empty() && listed.empty()) listed.push_back(scale);
+  for (const std::string& name : listed) {
+    const std::optional<std::string> values = arguments.method.given(name);
+    axes.push_back(eval::parse_axis(values ? name + '=' + *values : name, method));
+  }
   return eval::combinations(axes);
 }
 
@@ -65,9 +70,7 @@ void check_options_for_stored_results(const EvalArguments& arguments) {
       throw InvalidInput(name + " has no effect on stored results; it is for --images or --method");
 }
 
-eval::Evaluation evaluate(const EvalArguments& arguments) {
-  if (arguments.method.given("start_label"))
-    throw InvalidInput("--start-label has no effect on scores; leave it out");
+eval::Benchmark benchmark_of(const EvalArguments& arguments) {
   eval::Benchmark benchmark{.truth = arguments.truth,
                             .images = arguments.images,
                             .reading = arguments.input.read_options(),
@@ -75,6 +78,27 @@ eval::Evaluation evaluate(const EvalArguments& arguments) {
                             .matching = !arguments.no_matching,
                             .placement = arguments.device.placement()};
   if (arguments.first) benchmark.first = *arguments.first;
+  return benchmark;
+}
+
+eval::BoxEvaluation evaluate_boxes(const EvalArguments& arguments) {
+  std::vector<const CLI::Option*> unused = arguments.method_options;
+  for (const char* name : {"--plot", "--images", "--no-matching", "--markers"})
+    unused.push_back(arguments.command->get_option(name));
+  for (const CLI::Option* option : unused)
+    if (option->count()) throw InvalidInput(option->get_name() + " has no effect on boxes");
+  if (arguments.search_mode.empty()) {
+    check_options_for_stored_results(arguments);
+    return eval::evaluate_boxes(benchmark_of(arguments), arguments.results, {});
+  }
+  return eval::evaluate_boxes(benchmark_of(arguments), arguments.results,
+                              SearchOptions{parse_search_mode(arguments.search_mode)});
+}
+
+eval::Evaluation evaluate(const EvalArguments& arguments) {
+  if (arguments.method.given("start_label"))
+    throw InvalidInput("--start-label has no effect on scores; leave it out");
+  eval::Benchmark benchmark = benchmark_of(arguments);
   if (std::ranges::none_of(arguments.method_options, &CLI::Option::count)) {
     check_options_for_stored_results(arguments);
     return eval::evaluate_results(benchmark, arguments.results);
@@ -84,7 +108,8 @@ eval::Evaluation evaluate(const EvalArguments& arguments) {
   benchmark.images = arguments.results;
   return eval::evaluate_method(benchmark, settings_for(arguments), [&](const eval::Setting& swept) {
     const MethodInfo& method = arguments.method.method();
-    if (!arguments.sweeps.empty() || arguments.method.given(method.scale))
+    if (!arguments.sweeps.empty() || !arguments.method.listed().empty() ||
+        arguments.method.given(method.scale))
       return arguments.method.options(swept);
     // The user did not ask for the usual scales, so it is no error if they have no effect.
     Options options = arguments.method.options();
@@ -94,6 +119,11 @@ eval::Evaluation evaluate(const EvalArguments& arguments) {
 }
 
 void run(const EvalArguments& arguments) {
+  if (arguments.boxes || !arguments.search_mode.empty()) {
+    const eval::BoxEvaluation scores = evaluate_boxes(arguments);
+    std::cout << (arguments.json ? scores.to_json() : scores.to_table()) << '\n';
+    return;
+  }
   if (const std::string& plot = arguments.plot; !plot.empty()) {
     if (io::lower_case_extension(plot) != ".svg") throw io::FileError(plot, "a plot must be .svg");
     if (!std::filesystem::is_directory(std::filesystem::absolute(plot).parent_path()))
@@ -127,6 +157,8 @@ void add_eval_command(CLI::App& app) {
       ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""));
   CLI::Option* const no_matching = command.add_flag("--no-matching", arguments->no_matching,
                                                     "Leave out boundary F, the slowest score");
+  command.add_flag("--boxes", arguments->boxes, "RESULTS holds object proposals, as CSV files");
+  add_search_mode_option(command, "--search-mode", arguments->search_mode);
   command.add_flag("--json", arguments->json, "Print the scores as JSON");
   command.add_option("--plot", arguments->plot, "Boundary precision against recall: .svg")
       ->type_name("FILE")

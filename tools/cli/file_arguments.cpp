@@ -6,14 +6,15 @@
 
 namespace felzen::cli {
 
-void InputArguments::add_to(CLI::App& command) {
+void InputArguments::add_to(CLI::App& command, bool with_markers) {
   command.add_option("--mask", mask_, "Image whose zero pixels are left out, with the label -1")
       ->type_name("FILE");
-  command
-      .add_option("--markers", markers_,
-                  "Scribbles, green on the object and blue or red on the background,\nwhich then "
-                  "get the labels 1 and 0")
-      ->type_name("FILE");
+  if (with_markers)
+    command
+        .add_option("--markers", markers_,
+                    "Scribbles, green on the object and blue or red on the background,\nwhich then "
+                    "get the labels 1 and 0")
+        ->type_name("FILE");
   command.add_option("--page", page_, "Page of a multi-page file or animation, from 0");
   command.add_option("--channel-axis", channel_axis_,
                      "The axis of a .npy array that holds its channels: -1 for HxWxC, 0 for CxHxW");

@@ -14,7 +14,7 @@ namespace felzen::cli {
 /// --mask, --markers, --page, --channel-axis and --range.
 class InputArguments {
  public:
-  void add_to(CLI::App& command);
+  void add_to(CLI::App& command, bool with_markers = true);
   void add_range_to(CLI::App& command);
 
   io::ReadOptions read_options() const { return {page_, mask_, markers_, channel_axis_}; }

@@ -17,10 +17,13 @@ constexpr std::string_view kExamples[] = {
     "segment photo.jpg -o labels.npy --preview segments.png",
     "segment photo.jpg --method slic --segments 400 -o superpixels.png",
     "segment photo.jpg --preset objects --merge-to 12 --stats objects.csv",
+    "segment photo.jpg --merge-to 10,30,100 --preview cuts.png --contact-sheet",
+    "segment photo.jpg --polygons segments.geojson --simplify 1 --coco masks.json",
     "video clip.mp4 -o segmented.mp4 --style overlay --smoothing 0.5",
     "video clip.mp4 --end 20 --resize 640x --labels frames --stats table.csv",
     "batch photos -o results --k 500",
     "batch list.txt -o shards --format tif --stats csv --shard 0/4",
+    "propose photo.jpg -o boxes.csv --max-boxes 100",
     "bench --sizes 1920x1080",
     "eval labels --truth groundTruth/val",
     "eval images/val --truth groundTruth/val --method slic --sweep segments=100,400",
@@ -109,9 +112,13 @@ struct Format : CLI::Formatter {
 
 void set_help_format(CLI::App& app) { app.formatter(std::make_shared<Format>()); }
 
-std::string help_on_methods(bool several_scales) {
+std::string help_on_methods(bool with_lists) {
   std::string text = "Presets, whose settings other options override:\n";
   for (const PresetInfo& preset : presets()) text += row("--preset " + preset.name, preset.summary);
+  if (with_lists)
+    text +=
+        "\nAny number below may be a list, such as 500,1000, which gives a result for each\n"
+        "combination. Lists for --k and --min-size pair up, except in eval.\n";
   text += "\nWith every method:\n";
   const MethodInfo& usual = methods().front();
   text += row("--method NAME", "One of the methods below (default " + usual.name + ')');
@@ -119,11 +126,7 @@ std::string help_on_methods(bool several_scales) {
     if (!usual.takes(parameter.name)) text += row(parameter);
   for (const MethodInfo& method : methods()) {
     text += fmt::format("\n--method {}: {}\n", method.name, method.summary);
-    for (const std::string& name : method.fh_parameters) {
-      text += row(*method.find(name));
-      if (name == "k" && several_scales)
-        text += row("", "A list such as 500,1000 gives a result for each");
-    }
+    for (const std::string& name : method.fh_parameters) text += row(*method.find(name));
     for (const ParameterInfo& parameter : method.parameters) text += row(parameter);
   }
   text +=

@@ -14,6 +14,6 @@ inline constexpr const char* kMethodGroup = "Methods";
 void set_help_format(CLI::App& app);
 
 /// The presets, methods and ways of merging, each with its parameters.
-std::string help_on_methods(bool several_scales);
+std::string help_on_methods(bool with_lists);
 
 }  // namespace felzen::cli

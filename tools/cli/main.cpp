@@ -77,6 +77,7 @@ int main(int argc, char** argv) {
   cli::add_segment_command(app);
   cli::add_video_command(app);
   cli::add_batch_command(app);
+  cli::add_propose_command(app);
   cli::add_bench_command(app);
   cli::add_eval_command(app);
   cli::add_info_command(app);

@@ -11,23 +11,26 @@
 
 namespace felzen::cli {
 
-void MethodArguments::add_to(CLI::App& command, bool several_scales) {
+void MethodArguments::add_to(CLI::App& command, bool with_lists) {
   command_ = &command;
-  const auto add = [&](const std::string& name) {
+  const auto add = [&](const std::string& name, bool is_number) {
     if (std::ranges::count(names_, name)) return;
     names_.push_back(name);
     CLI::Option* const option =
         command.add_option((name == "k" ? "-k," : "") + spelt(Spelling::flags, name))
             ->group(kMethodGroup);
-    if (name == "k" && several_scales) option->delimiter(',')->take_all();
+    if (is_number && with_lists) option->delimiter(',')->take_all();
   };
   command.add_option("--preset")->group(kMethodGroup);
-  add("method");
-  for (const ParameterInfo& parameter : common_parameters()) add(parameter.name);
+  add("method", false);
+  for (const ParameterInfo& parameter : common_parameters())
+    add(parameter.name, parameter.least < parameter.greatest);
   for (const MethodInfo& method : methods())
-    for (const ParameterInfo& parameter : method.parameters) add(parameter.name);
-  for (const ParameterInfo& parameter : merge_parameters()) add(parameter.name);
-  command.footer([several_scales] { return help_on_methods(several_scales); });
+    for (const ParameterInfo& parameter : method.parameters)
+      add(parameter.name, parameter.least < parameter.greatest);
+  for (const ParameterInfo& parameter : merge_parameters())
+    add(parameter.name, parameter.least < parameter.greatest);
+  command.footer([with_lists] { return help_on_methods(with_lists); });
 }
 
 std::optional<std::string> MethodArguments::given(const std::string& name) const {
@@ -46,29 +49,25 @@ const MethodInfo& MethodArguments::method() const {
   return name ? method_info(*name) : method_info(base().method);
 }
 
-std::vector<float> MethodArguments::scales() const {
-  if (!given("k")) return {base().k};
-  const ParameterInfo& k = *method().find("k");
-  std::vector<float> scales;
-  for (const std::string& text : command_->get_option("--k")->results()) {
-    const Value value = eval::parse_value(text);
-    k.check(value);
-    const auto scale = float(std::get<double>(value));
-    if (std::ranges::count(scales, scale)) throw InvalidInput("--k lists " + text + " twice");
-    Options{.k = scale}.validate();
-    scales.push_back(scale);
-  }
-  return scales;
+std::vector<std::string> MethodArguments::listed() const {
+  std::vector<std::string> names = names_;
+  std::erase_if(names, [&](const std::string& name) {
+    return command_->get_option(spelt(Spelling::flags, name))->results().size() < 2;
+  });
+  return names;
 }
 
-Options MethodArguments::options(const NamedValues& swept) const {
-  NamedValues values = swept;
+std::vector<Variant> MethodArguments::variants(const NamedValues& swept) const {
+  NamedLists lists;
+  for (const auto& [name, value] : swept) lists.push_back({name, {value}});
   for (const std::string& name : names_) {
-    const std::optional<std::string> text = given(name);
-    if (!text || std::ranges::count(swept, name, &NamedValues::value_type::first)) continue;
-    values.emplace_back(name, name == "k" ? double(scales().front()) : eval::parse_value(*text));
+    if (!given(name) || std::ranges::contains(swept, name, &NamedValues::value_type::first))
+      continue;
+    std::vector<Value>& values = lists.emplace_back(name, std::vector<Value>()).second;
+    for (const std::string& text : command_->get_option(spelt(Spelling::flags, name))->results())
+      values.push_back(eval::parse_value(text));
   }
-  return with_values(base(), values, Spelling::flags, given("markers").has_value());
+  return variants_of(base(), lists, Spelling::flags, given("markers").has_value());
 }
 
 }  // namespace felzen::cli

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <felzen/methods.hpp>
+#include <felzen/variants.hpp>
 
 #include "tools/cli/commands.hpp"
 
@@ -13,12 +14,14 @@ namespace felzen::cli {
 /// --preset, --method, and a flag for every parameter.
 class MethodArguments {
  public:
-  void add_to(CLI::App& command, bool several_scales);
+  void add_to(CLI::App& command, bool with_lists);
 
-  /// Validated, with the first of `scales` as k. `swept` overrides what was typed, and the rest
-  /// comes from the preset, if any.
-  Options options(const NamedValues& swept = {}) const;
-  std::vector<float> scales() const;
+  /// Validated. `swept` overrides what was typed, and the rest comes from the preset, if any.
+  std::vector<Variant> variants(const NamedValues& swept = {}) const;
+  /// The first variant's.
+  Options options(const NamedValues& swept = {}) const { return variants(swept)[0].options; }
+  /// The options for which several values were typed.
+  std::vector<std::string> listed() const;
   const MethodInfo& method() const;
   /// What was typed for an option, by its name in `Options`.
   std::optional<std::string> given(const std::string& name) const;

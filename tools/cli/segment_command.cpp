@@ -7,6 +7,7 @@
 #include "tools/cli/device_arguments.hpp"
 #include "tools/cli/file_arguments.hpp"
 #include "tools/cli/method_arguments.hpp"
+#include "tools/cli/output_arguments.hpp"
 
 namespace felzen::cli {
 namespace {
@@ -14,10 +15,8 @@ namespace {
 struct SegmentArguments {
   std::string image;
   std::string labels;
-  std::string preview;
-  std::string stats;
-  std::string adjacency;
-  std::string style = "boundaries";
+  OutputArguments outputs;
+  bool show = false;
   bool json = false;
   bool verify = false;
   MethodArguments method;
@@ -26,17 +25,21 @@ struct SegmentArguments {
 };
 
 void run(const SegmentArguments& arguments) {
+  const jobs::Outputs outputs =
+      arguments.outputs.outputs(arguments.labels, !arguments.input.range(), arguments.show);
+  if (!arguments.json && !arguments.verify && !arguments.show &&
+      std::ranges::all_of(outputs.names(), &std::filesystem::path::empty))
+    throw CLI::RequiredError("An output, such as -o LABELS,");
+  const jobs::Settings settings{arguments.method.variants(), arguments.input.read_options(),
+                                arguments.input.range()};
   const jobs::SegmentReport report = jobs::segment_file({
       .input = arguments.image,
-      .settings = {arguments.method.options(), arguments.method.scales(),
-                   arguments.input.read_options(), arguments.input.range()},
-      .outputs = {arguments.labels, arguments.preview, arguments.stats, arguments.adjacency,
-                  parse_style(arguments.style), !arguments.input.range()},
+      .settings = settings,
+      .outputs = outputs,
       .verify = arguments.verify,
+      .show = arguments.show,
       .placement_for =
-          [&](double pixels) {
-            return arguments.device.placement_for(pixels, arguments.method.options());
-          },
+          [&](double pixels) { return arguments.device.placement_for(pixels, settings.first()); },
   });
   if (!report.warning.empty()) std::cerr << "felzen: warning: " << report.warning << '\n';
   if (arguments.json)
@@ -54,31 +57,17 @@ void add_segment_command(CLI::App& app) {
       ->required();
   command.add_option("-o,--output", arguments->labels, "Labels: .npy, 16-bit .png or 32-bit .tif")
       ->type_name("FILE");
-  command.add_option("--preview", arguments->preview, "A picture of the segments: .png or .jpg")
-      ->type_name("FILE");
-  add_style_option(command, arguments->style);
-  command
-      .add_option("--stats", arguments->stats,
-                  "Each segment's area, box, centroid and mean: .csv or .json")
-      ->type_name("FILE");
-  command
-      .add_option("--adjacency", arguments->adjacency,
-                  "Touching segments and their border lengths: .csv or .json")
-      ->type_name("FILE");
+  arguments->outputs.add_to(command, OutputArguments::Naming::files);
+  command.add_flag(
+      "--show", arguments->show,
+      "Open a window, with sliders for k and sigma. q closes it and writes the outputs");
   arguments->method.add_to(command, true);
   arguments->input.add_to(command);
   arguments->device.add_to(command);
   command.add_flag("--json", arguments->json, "Print the segment count, device and times as JSON");
   command.add_flag("--verify", arguments->verify,
                    "Also run the CPU reference; fail on any difference");
-  command.callback([arguments, &command] {
-    if (command.count("--style") && arguments->preview.empty())
-      throw InvalidInput("--style has no effect without --preview FILE");
-    if (!arguments->json && !arguments->verify &&
-        (arguments->labels + arguments->preview + arguments->stats + arguments->adjacency).empty())
-      throw CLI::RequiredError("An output, such as -o LABELS,");
-    run(*arguments);
-  });
+  command.callback([arguments] { run(*arguments); });
 }
 
 }  // namespace felzen::cli

@@ -13,7 +13,7 @@ endif()
 # C++, or EMULATED to compile all as C++ for the tests' emulator.
 function(felzen_add_core target gpu)
   set(root ${PROJECT_SOURCE_DIR})
-  set(folders cuda host/base host/reference host/blur host/fh host/graph host/methods host/api)
+  set(folders cuda host/base host/reference host/blur host/fh host/graph host/shapes host/methods host/api)
   list(TRANSFORM folders REPLACE ".+" "${root}/\\0/*.cpp")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folders})
   file(GLOB_RECURSE kernels CONFIGURE_DEPENDS ${root}/cuda/*.cu)

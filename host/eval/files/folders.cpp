@@ -1,7 +1,8 @@
 #include "host/eval/files/folders.hpp"
 
 #include <algorithm>
-#include <cmath>
+
+#include <felzen/variants.hpp>
 
 #include "host/eval/files/segmentations.hpp"
 #include "host/io/bytes.hpp"
@@ -24,8 +25,27 @@ bool leads_back_up(const fs::recursive_directory_iterator& entry) {
   return false;
 }
 
+struct Kind {
+  bool (*includes)(const fs::path& file);
+  const char* name;
+};
+
+constexpr Kind kImages{io::has_image_extension, "images"};
+constexpr Kind kLabels{
+    [](const fs::path& file) {
+      return is_mat_file(file) ||
+             (io::has_image_extension(file) && !file.filename().native().contains(".preview."));
+    },
+    ".mat or label files"};
+constexpr Kind kBoxes{[](const fs::path& file) {
+                        const std::string name = file.filename();
+                        return io::lower_case_extension(file) == ".csv" &&
+                               !name.contains(".stats.") && !name.contains(".adjacency.");
+                      },
+                      ".csv files"};
+
 // Relative to `folder`, and sorted. Hidden files, such as macOS's "._a.png", are left out.
-std::vector<fs::path> list_files(const fs::path& folder, bool with_mat) {
+std::vector<fs::path> list_files(const fs::path& folder, Kind kind) {
   if (!fs::is_directory(folder)) throw io::FileError(folder, "is not a folder");
   std::vector<fs::path> files;
   constexpr auto kFollowLinks = fs::directory_options::follow_directory_symlink;
@@ -33,19 +53,18 @@ std::vector<fs::path> list_files(const fs::path& folder, bool with_mat) {
     const fs::path& path = entry->path();
     if (path.filename().native().starts_with('.') || leads_back_up(entry))
       entry.disable_recursion_pending();
-    else if (!entry->is_directory() &&
-             (io::has_image_extension(path) || (with_mat && is_mat_file(path))))
+    else if (!entry->is_directory() && kind.includes(path))
       files.push_back(path.lexically_relative(folder));
   }
-  if (files.empty())
-    throw io::FileError(folder, with_mat ? "holds no .mat or label files" : "holds no images");
+  if (files.empty()) throw io::FileError(folder, "holds no " + std::string(kind.name));
   std::ranges::sort(files);
   return files;
 }
 
 std::string without_extension(fs::path path) { return path.replace_extension(); }
 
-std::string image_name(const std::string& stem) {
+std::string image_name(std::string stem) {
+  if (stem.ends_with(".boxes")) stem = without_extension(stem);
   return io::has_image_extension(stem) ? without_extension(stem) : stem;
 }
 
@@ -57,34 +76,25 @@ void insert_once(std::map<Key, fs::path>& files, const Key& key, const fs::path&
                                   "; keep one of them");
 }
 
-FileByName list_by_name(const fs::path& folder, bool with_mat) {
+FileByName list_by_name(const fs::path& folder, Kind kind) {
   FileByName files;
-  for (const fs::path& file : list_files(folder, with_mat))
+  for (const fs::path& file : list_files(folder, kind))
     insert_once(files, image_name(without_extension(file)), folder / file);
   return files;
 }
 
-// Takes ".k500" off the end of `stem`.
-std::optional<double> take_scale(std::string& stem) {
-  const std::size_t mark = stem.rfind(".k");
-  if (mark == std::string::npos) return std::nullopt;
-  const std::optional<double> scale = io::to_number(std::string_view(stem).substr(mark + 2));
-  if (!scale || !std::isfinite(*scale)) return std::nullopt;
-  stem.resize(mark);
-  return scale;
-}
-
 }  // namespace
 
-FileByName list_truth(const fs::path& folder) { return list_by_name(folder, true); }
-FileByName list_images(const fs::path& folder) { return list_by_name(folder, false); }
+FileByName list_truth(const fs::path& folder) { return list_by_name(folder, kLabels); }
+FileByName list_images(const fs::path& folder) { return list_by_name(folder, kImages); }
+FileByName list_boxes(const fs::path& folder) { return list_by_name(folder, kBoxes); }
 
 std::map<std::string, FileByScale> list_results(const fs::path& folder, const FileByName& truth) {
   std::map<std::string, FileByScale> results;
-  for (const fs::path& file : list_files(folder, true)) {
+  for (const fs::path& file : list_files(folder, kLabels)) {
     std::string stem = without_extension(file);
-    const std::optional<double> scale =
-        truth.contains(stem) || is_mat_file(file) ? std::nullopt : take_scale(stem);
+    const NamedValues scale =
+        truth.contains(stem) || is_mat_file(file) ? NamedValues() : take_suffix(stem);
     insert_once(results[image_name(stem)], scale, folder / file);
   }
   return results;

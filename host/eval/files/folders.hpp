@@ -3,9 +3,10 @@
 
 #include <filesystem>
 #include <map>
-#include <optional>
 #include <string>
 #include <vector>
+
+#include <felzen/parameters.hpp>
 
 namespace felzen::eval {
 
@@ -15,9 +16,11 @@ using FileByName = std::map<std::string, std::filesystem::path>;
 
 FileByName list_truth(const std::filesystem::path& folder);
 FileByName list_images(const std::filesystem::path& folder);
+/// "a.csv", or as `batch` names it, "a.jpg.boxes.csv".
+FileByName list_boxes(const std::filesystem::path& folder);
 
-/// An image's results by their k: "a.jpg.k500.png" has 500, and "a.png" or "a.mat" has none.
-using FileByScale = std::map<std::optional<double>, std::filesystem::path>;
+/// An image's results by the values in their names: "a.jpg.k500.png" has one, and "a.png" none.
+using FileByScale = std::map<NamedValues, std::filesystem::path>;
 
 std::map<std::string, FileByScale> list_results(const std::filesystem::path& folder,
                                                 const FileByName& truth);

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <felzen/merge_tree.hpp>
 #include "cuda/regions/description.hpp"
 #include "host/graph/ants/colony.hpp"
-#include "host/graph/merge_tree.hpp"
 
 namespace felzen::ants {
 

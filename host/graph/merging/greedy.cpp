@@ -1,10 +1,8 @@
 #include "host/graph/merging/greedy.hpp"
 
-#include <cmath>
 #include <queue>
 
 #include "cuda/core/edge.hpp"
-#include "cuda/regions/descriptors.hpp"
 #include "host/graph/region_graph.hpp"
 
 namespace felzen::merging {
@@ -36,26 +34,6 @@ MergeTree merge_greedily(Description leaves, const Cost& cost, Cut stop,
     for (const u32 border : grown ? graph.borders_of(region) : inherited) price(border);
   }
   return std::move(graph).tree();
-}
-
-// The constants were fitted to people's segmentations of the first 50 validation images of BSDS500.
-float object_cost(const Description& regions, u32 border) {
-  constexpr double kChannelWeights[descriptors::Objects::kChannels] = {0.4, 1, 0.75, 4};
-  constexpr double kContrastWeights[descriptors::Objects::kBorderSums] = {0.45, 1.1, 0.9, 0.45};
-  const auto [a, b, length] = regions.borders[border];
-  double unlikeness = 0.03;
-  for (u32 channel = 0; const double weight : kChannelWeights)
-    unlikeness += weight * greater(1 - regions.histograms.overlap(a, b, channel++), 0.f);
-  double steps = 0;
-  for (u32 i = 0; const double weight : kContrastWeights)
-    steps += weight * std::abs(regions.border_sums[border][i++]);
-  const double contrast = 5 + steps / double(length);
-  const double size = reduced_area(regions.areas[a], regions.areas[b]);
-  const double share = size / regions.pixels;
-  const double contact = 0.13 + double(length) / std::sqrt(size);
-  return float(0.17 * unlikeness *
-               std::exp(0.85 * std::log(contrast) + 0.88 * std::log(share) -
-                        0.6 * std::log(share + 0.08) - 0.4 * std::log(contact)));
 }
 
 }  // namespace felzen::merging

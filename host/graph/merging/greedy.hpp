@@ -3,8 +3,8 @@
 
 #include <functional>
 
+#include <felzen/merge_tree.hpp>
 #include "cuda/regions/description.hpp"
-#include "host/graph/merge_tree.hpp"
 
 namespace felzen::merging {
 
@@ -18,9 +18,5 @@ inline double reduced_area(double a, double b) { return a * b / (a + b); }
 /// If given, `permits` is asked before each merge, with one of its two regions.
 MergeTree merge_greedily(Description leaves, const Cost& cost, Cut stop,
                          const std::function<bool(u32 region)>& permits = {});
-
-/// By colour, texture, border contrast and size, which merges towards what people call objects.
-/// It reads `descriptors::Objects`.
-float object_cost(const Description& regions, u32 border);
 
 }  // namespace felzen::merging

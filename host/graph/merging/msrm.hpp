@@ -3,8 +3,8 @@
 
 #include <span>
 
+#include <felzen/merge_tree.hpp>
 #include "cuda/regions/description.hpp"
-#include "host/graph/merge_tree.hpp"
 
 namespace felzen::merging {
 

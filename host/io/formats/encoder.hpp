@@ -4,6 +4,11 @@
 #include <string>
 
 #include "host/io/image.hpp"
+#include "host/io/layer.hpp"
+
+namespace felzen {
+struct Hierarchy;
+}
 
 namespace felzen::io {
 
@@ -13,8 +18,10 @@ std::string encode_label_png(ConstLabelView labels);
 std::string encode_label_tiff(ConstLabelView labels, const GeoTags* georeferencing);
 std::string encode_rgb_png(const std::uint8_t* packed_rgb, int width, int height);
 std::string encode_rgb_jpeg(const std::uint8_t* packed_rgb, int width, int height);
+std::string encode_geojson(const Layer& layer);
+std::string encode_tree(const Hierarchy& hierarchy);
 
-/// The labels follow it as they lie in memory.
-std::string encode_label_npy_header(ConstLabelView labels);
+/// The array follows it as it lies in memory. `type` is NumPy's code, such as "<i4".
+std::string encode_npy_header(std::string_view type, const std::vector<std::int64_t>& shape);
 
 }  // namespace felzen::io

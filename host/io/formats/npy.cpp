@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
@@ -176,13 +177,13 @@ Decoded decode_npy(const FileReader& file, const Request& request) {
   return {image};
 }
 
-std::string encode_label_npy_header(ConstLabelView labels) {
+std::string encode_npy_header(std::string_view type, const std::vector<std::int64_t>& shape) {
   // Version 1.0, padded so that the data starts at byte 128.
   constexpr char kLength = 118;
   return std::string(kNpyMagic) + std::string{1, 0, kLength, 0} +
          fmt::format("{:{}}\n",
-                     fmt::format("{{'descr': '<i4', 'fortran_order': False, 'shape': ({}, {}), }}",
-                                 labels.height, labels.width),
+                     fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}), }}", type,
+                                 fmt::join(shape, ", ")),
                      kLength - 1);
 }
 

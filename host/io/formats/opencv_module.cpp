@@ -77,6 +77,14 @@ void felzen_opencv_resize(const felzen::ImageView& from, const felzen::ImageView
   cv::merge(planes, target);
 }
 
+void felzen_opencv_write_text(const char* text, const felzen::ImageView& to) {
+  const cv::Size size = cv::getTextSize(text, cv::FONT_HERSHEY_SIMPLEX, 1, 1, nullptr);
+  const double scale = std::min(0.5 * to.height / size.height, 0.98 * to.width / size.width);
+  cv::Mat target = mat_of(to);
+  cv::putText(target, text, {0, to.height * 3 / 4}, cv::FONT_HERSHEY_SIMPLEX, scale, {0, 0, 0},
+              std::max(int(1.6 * scale), 1), cv::LINE_AA);
+}
+
 void felzen_opencv_decode(const std::uint8_t* file, int size, felzen::io::Image* image) {
   const auto mat = std::make_shared<cv::Mat>(decode_quietly(file, size));
   if (mat->empty()) {

@@ -11,10 +11,14 @@ BatchReport run_batch(const BatchJob& job) {
   job.placement_for(0);  // Refuses a misspelt device before the folders are walked.
   for (const std::filesystem::path& companion : job.settings.reading.companions())
     if (!std::filesystem::exists(companion)) throw io::FileError(companion, "no such file");
+  Outputs example = job.suffixes;
+  for (std::filesystem::path* name : example.names())
+    if (!name->empty()) *name = "image" + name->string();
+  example.check(job.settings.variants);
   Inputs inputs(job);
   const Census census = inputs.count();
   constexpr double kPixelsPerByte = 4;  // Typical of JPEG.
-  const double pixels = census.bytes * kPixelsPerByte * double(job.settings.scales.size());
+  const double pixels = census.bytes * kPixelsPerByte * double(job.settings.variants.size());
   const std::string manifest = job.shard.count == 1 ? "manifest.jsonl"
                                                     : fmt::format("manifest.{}-of-{}.jsonl",
                                                                   job.shard.index, job.shard.count);

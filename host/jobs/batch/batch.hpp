@@ -4,7 +4,8 @@
 #include <functional>
 #include <string>
 
-#include "host/jobs/outputs.hpp"
+#include "host/jobs/outputs/outputs.hpp"
+#include "host/jobs/settings.hpp"
 
 namespace felzen::jobs {
 

@@ -45,19 +45,17 @@ io::FileError refusal(const fs::path& output, const Owner& owner) {
 
 }  // namespace
 
-Outputs Delivery::outputs_of(const FileRecord& record, std::size_t scale) const {
+Outputs Delivery::outputs_of(const FileRecord& record) const {
   Outputs outputs = job_.suffixes;
-  for (fs::path* name : {&outputs.labels, &outputs.stats, &outputs.adjacency})
+  for (fs::path* name : outputs.names())
     if (!name->empty()) *name = (job_.output / record.input.relative).concat(name->native());
-  return outputs.for_scale(job_.settings, scale);
+  return outputs;
 }
 
 void Delivery::locate(FileRecord& record) const {
-  for (std::size_t scale = 0; scale < job_.settings.scales.size(); ++scale) {
-    for (const fs::path& output : outputs_of(record, scale).files()) {
-      record.outputs.push_back(record.input.relative.parent_path() / output.filename());
-      record.output_states.push_back(output_state(output));
-    }
+  for (const fs::path& output : outputs_of(record).files(job_.settings.variants)) {
+    record.outputs.push_back(record.input.relative.parent_path() / output.filename());
+    record.output_states.push_back(output_state(output));
   }
 }
 
@@ -89,12 +87,11 @@ bool Delivery::must_replace(const FileRecord& record, std::size_t output,
   throw refusal(staged.path(), owner);
 }
 
-bool Delivery::deliver(FileRecord& record, const io::Image& image, const LabelView* labels,
-                       OutputWriter& writer, bool expect_the_same) {
+bool Delivery::deliver(FileRecord& record, const Segmented& segmented, OutputWriter& writer,
+                       bool expect_the_same) {
   fs::create_directories((job_.output / record.input.relative).parent_path());
-  StagedFiles staged;
-  for (std::size_t scale = 0; scale < job_.settings.scales.size(); ++scale)
-    writer.stage(outputs_of(record, scale), image, labels[scale], staged);
+  io::StagedFiles staged;
+  writer.stage(outputs_of(record), segmented, staged);
   // Looks again, as another run may have written here meanwhile.
   for (std::size_t i = 0; i < staged.size(); ++i)
     record.output_states[i] = output_state(staged[i].path());

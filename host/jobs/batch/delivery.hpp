@@ -3,6 +3,7 @@
 
 #include "host/jobs/batch/inputs.hpp"
 #include "host/jobs/batch/manifest.hpp"
+#include "host/jobs/outputs/writer.hpp"
 
 namespace felzen::jobs {
 
@@ -16,13 +17,13 @@ class Delivery {
   void locate(FileRecord& record) const;
   /// Refuses what can be refused before any work is done.
   void check(const FileRecord& record) const;
-  /// `labels` has a view for each scale. Returns false if the outputs were there already, which
+  /// Returns false if the outputs were there already, which
   /// `expect_the_same` asks it to find out even where it may replace them.
-  bool deliver(FileRecord& record, const io::Image& image, const LabelView* labels,
-               OutputWriter& writer, bool expect_the_same);
+  bool deliver(FileRecord& record, const Segmented& segmented, OutputWriter& writer,
+               bool expect_the_same);
 
  private:
-  Outputs outputs_of(const FileRecord& record, std::size_t scale) const;
+  Outputs outputs_of(const FileRecord& record) const;
   bool must_replace(const FileRecord& record, std::size_t output, const io::AtomicFile& staged,
                     bool expect_the_same) const;
 

@@ -1,6 +1,7 @@
 #include "host/jobs/batch/earlier_outputs.hpp"
 
-#include "host/io/bytes.hpp"
+#include <felzen/variants.hpp>
+
 #include "host/io/read_image.hpp"
 
 namespace felzen::jobs {
@@ -8,17 +9,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool has_label_extension(const fs::path& file) {
+bool has_output_extension(const fs::path& file) {
   const fs::path extension = file.extension();
-  return extension == ".png" || extension == ".npy" || extension == ".tif";
+  return extension == ".png" || extension == ".npy" || extension == ".tif" || extension == ".jpg";
 }
 
-// As in "a.jpg.png" and "a.jpg.k500.png".
+// As in "a.jpg.png", "a.jpg.k500.png" and "a.jpg.preview.jpg".
 bool is_named_after_an_image(const fs::path& file) {
   std::string stem = file.stem();
-  const std::size_t scale = stem.rfind(".k");
-  if (scale != std::string::npos && io::to_number(std::string_view(stem).substr(scale + 2)))
-    stem.resize(scale);
+  take_suffix(stem);
+  if (stem.ends_with(".preview"))
+    stem.resize(stem.rfind('.'));
+  else if (file.extension() == ".jpg")
+    return false;
   return io::has_image_extension(stem);
 }
 
@@ -48,7 +51,7 @@ void EarlierOutputs::move_to(const fs::path& folder) {
 }
 
 bool EarlierOutputs::include(const fs::path& file) {
-  if (!has_label_extension(file)) return false;
+  if (!has_output_extension(file)) return false;
   move_to(fs::absolute(file).parent_path());
   bool below_input = false;
   for (const auto& [folder, history] : levels_) {

@@ -29,20 +29,41 @@ std::vector<ParameterInfo> parameters_of(const Options& options) {
   return all;
 }
 
+// Common whole numbers are written as 20, and a method's as 20.0.
+Json describe(const ParameterInfo& parameter, const Options& options) {
+  if (parameter.name == "sigma") return as_written(options.sigma);
+  if (parameter.name == "k") return as_written(options.k);
+  const Json value = to_json(parameter.get(options));
+  const bool is_common =
+      std::ranges::contains(common_parameters(), parameter.name, &ParameterInfo::name);
+  return is_common && parameter.step ? Json(value.get<int>()) : value;
+}
+
+void describe_outputs(const Outputs& outputs, Json& json) {
+  constexpr const char* kStyles[] = {"boundaries", "mean", "random", "overlay"};
+  constexpr const char* kModes[] = {"single", "fast", "quality"};
+  if (!outputs.preview.empty()) json["style"] = kStyles[int(outputs.style)];
+  if (!outputs.polygons.empty()) json["simplify"] = outputs.simplify;
+  if (outputs.boxes.empty()) return;
+  json["search_mode"] = kModes[int(outputs.search.mode)];
+  json["max_boxes"] = outputs.search.max_boxes;
+}
+
 // Stamps hash this text, so earlier batches resume only while its order and spelling stay.
 Json describe(const Settings& settings) {
-  const Options& options = settings.options;
-  Json scales;
-  for (const float k : settings.scales) scales.push_back(as_written(k));
-  Json json = {{"method", name_of(options.method)}};
+  Json json = {{"method", name_of(settings.first().method)}};
   // Defaults too, as a later release may change them.
-  for (const ParameterInfo& parameter : parameters_of(options))
-    json[parameter.name] = to_json(parameter.get(options));
-  // These are written as 20, and a method's as 20.0.
-  for (const ParameterInfo& parameter : common_parameters())
-    if (parameter.step) json[parameter.name] = json[parameter.name].get<int>();
-  json["sigma"] = as_written(options.sigma);
-  json["k"] = one_or_all(scales);
+  for (const ParameterInfo& parameter : parameters_of(settings.first())) {
+    const std::string& name = parameter.name;
+    const bool is_listed =
+        std::ranges::contains(settings.variants[0].chosen, name, &NamedValues::value_type::first);
+    Json values;
+    for (const Variant& variant : settings.variants) {
+      values.push_back(describe(parameter, variant.options));
+      if (!is_listed) break;
+    }
+    json[name] = one_or_all(values);
+  }
   if (settings.range) json["range"] = describe(*settings.range);
   if (settings.reading.page) json["page"] = *settings.reading.page;
   if (settings.reading.channel_axis) json["channel_axis"] = *settings.reading.channel_axis;
@@ -90,9 +111,12 @@ void add_outputs(Json& line, const FileRecord& record, const Recipe& recipe) {
 
 }  // namespace
 
-Recipe::Recipe(const Settings& settings) : parameters_(describe(settings)) {
-  for (const ParameterInfo& parameter : parameters_of(settings.options))
-    if (parameter.get(settings.options) == parameter.default_value)
+Recipe::Recipe(const BatchJob& job) : parameters_(describe(job.settings)) {
+  const Settings& settings = job.settings;
+  describe_outputs(job.suffixes, parameters_);
+  if (job.suffixes.contact_sheet) parameters_["contact_sheet"] = true;
+  for (const ParameterInfo& parameter : parameters_of(settings.first()))
+    if (parameter.get(settings.first()) == parameter.default_value)
       at_default_.push_back(parameter.name);
   for (const std::filesystem::path& companion : settings.reading.companions())
     companions_state_ += input_state(companion);

@@ -6,18 +6,18 @@
 #include <string>
 #include <vector>
 
+#include "host/jobs/batch/batch.hpp"
 #include "host/jobs/batch/record.hpp"
 #include "host/jobs/json.hpp"
-#include "host/jobs/settings.hpp"
 
 namespace felzen::jobs {
 
 inline constexpr int kManifestVersion = 2;
 
-/// All that decides the labels, apart from the image.
+/// All that decides the outputs, apart from the image.
 class Recipe {
  public:
-  explicit Recipe(const Settings& settings);
+  explicit Recipe(const BatchJob& job);
   /// As a line records it.
   explicit Recipe(Json parameters);
 

@@ -19,8 +19,8 @@ void cut_torn_line(const fs::path& path) {
 
 }  // namespace
 
-Manifest::Manifest(fs::path path, const History& history, const Settings& settings)
-    : history_(history), path_(std::move(path)), recipe_(settings) {
+Manifest::Manifest(fs::path path, const History& history, const BatchJob& job)
+    : history_(history), path_(std::move(path)), recipe_(job) {
   std::error_code error;
   if (fs::create_directories(path_.parent_path(), error); error)
     throw ManifestError(path_.parent_path(), error.message());

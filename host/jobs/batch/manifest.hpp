@@ -30,7 +30,7 @@ class Manifest {
  public:
   /// Opens it for appending. `history` is that of its folder. Each process needs a manifest of its
   /// own, since appends from several hosts can overwrite each other on NFS.
-  Manifest(std::filesystem::path path, const History& history, const Settings& settings);
+  Manifest(std::filesystem::path path, const History& history, const BatchJob& job);
 
   /// The entry of a run with these settings that made these very outputs from this very input.
   std::optional<Entry> vouching_for(const FileRecord& record) const;

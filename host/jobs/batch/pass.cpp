@@ -74,7 +74,7 @@ bool Pass::prepare(Task& task) {
     task.image = settings_.read(record.input.path);
     context_.listener.timed("decode", watch.ms());
     task.made_before = earlier.has_value();
-    if (!earlier || may_differ_since(earlier->revision, settings_, task.image.view)) return true;
+    if (!earlier || may_differ_since(earlier->revision, context_.job, task.image.view)) return true;
   }
   context_.manifest.confirm(*earlier, record);
   context_.listener.skipped();
@@ -95,40 +95,45 @@ void Pass::segment_and_write(std::span<Task> launch) {
 }
 
 void Pass::run_launch(std::span<Task> launch) {
-  const std::size_t scales = settings_.scales.size();
+  const std::size_t variants = settings_.variants.size();
   std::vector<ImageView> images;
   std::size_t pixels = 0;
   for (const Task& task : launch) pixels += images.emplace_back(task.image.view).pixels();
   const auto storage = label_buffers_.borrow(workers_.on_gpu() ? Space::pinned : Space::host);
-  std::int32_t* next = storage->reserve(pixels * scales);
+  std::int32_t* next = storage->reserve(pixels * variants);
   std::vector<LabelView> labels;
-  for (std::size_t i = 0; i < images.size() * scales; ++i) {
-    labels.push_back({next, images[i / scales].width, images[i / scales].height});
+  for (std::size_t i = 0; i < images.size() * variants; ++i) {
+    labels.push_back({next, images[i / variants].width, images[i / variants].height});
     next += labels.back().pixels();
   }
   const Stopwatch watch;
-  const std::vector<Result> results = workers_.segment(images, labels);
+  const VariantResults all = workers_.segment(images, labels, !context_.job.suffixes.tree.empty());
   const double ms_each = watch.ms() / double(launch.size());
   for (std::size_t i = 0; i < launch.size(); ++i) {
     attempt(launch[i], [&] {
       context_.listener.timed("segment", ms_each);
-      launch[i].record.results.assign(&results[i * scales], &results[i * scales] + scales);
-      write(launch[i], &labels[i * scales]);
+      const auto own = [&](const auto& list) {
+        return std::span(list).subspan(i * variants, variants);
+      };
+      write(launch[i].record,
+            {launch[i].record.input.relative, launch[i].image, settings_.variants, own(labels),
+             own(all.results), own(all.trees)},
+            launch[i].made_before);
     });
   }
 }
 
 // The labels are on the host by now, where this thread is free to make the tables.
-void Pass::write(Task& task, const LabelView* labels) {
+void Pass::write(FileRecord& record, const Segmented& segmented, bool made_before) {
   const Stopwatch watch;
-  task.record.width = labels->width;
-  task.record.height = labels->height;
+  record.width = segmented.image.view.width;
+  record.height = segmented.image.view.height;
+  record.results.assign_range(segmented.results);
   const auto writer = writers_.borrow(Placement{Device::cpu(), 1});
-  const bool changed =
-      context_.delivery.deliver(task.record, task.image, labels, *writer, task.made_before);
+  const bool changed = context_.delivery.deliver(record, segmented, *writer, made_before);
   context_.listener.timed("write", watch.ms());
-  if (changed || !task.made_before)
-    context_.listener.segmented(task.record);
+  if (changed || !made_before)
+    context_.listener.segmented(record);
   else
     context_.listener.skipped();
 }

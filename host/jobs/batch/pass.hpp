@@ -52,7 +52,7 @@ class Pass {
   bool prepare(Task& task);
   void segment_and_write(std::span<Task> launch);
   void run_launch(std::span<Task> launch);
-  void write(Task& task, const LabelView* labels);
+  void write(FileRecord& record, const Segmented& segmented, bool made_before);
   void attempt(Task& task, const std::function<void()>& step);
   void fail(FileRecord& record, const io::FileError& error);
   void postpone(Task& task, io::Extent extent, std::string gpu_error = {});

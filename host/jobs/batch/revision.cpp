@@ -9,13 +9,22 @@ bool changed_in_revision_2(const Settings& settings, const ImageView& image) {
   // A declared depth sets the range, and an ambiguous one is refused.
   if (image.type == SampleType::u16 && !settings.range) return true;
   // SLIC, on which other methods build, seeds within a mask.
-  return (image.mask.data || image.alpha) && !std::holds_alternative<Fh>(settings.options.method);
+  return (image.mask.data || image.alpha) && !std::holds_alternative<Fh>(settings.first().method);
+}
+
+bool changed_in_revision_3(const BatchJob& job) {
+  // The tables have more columns, and greedy merging, which `merge_to` implies, has another cost.
+  if (!job.suffixes.stats.empty() || !job.suffixes.adjacency.empty()) return true;
+  const Options& options = job.settings.first();
+  return std::holds_alternative<GreedyMerging>(options.merge) ||
+         (options.merge_to && std::holds_alternative<ImpliedMerging>(options.merge));
 }
 
 }  // namespace
 
-bool may_differ_since(int revision, const Settings& settings, const ImageView& image) {
-  return revision < 2 && changed_in_revision_2(settings, image);
+bool may_differ_since(int revision, const BatchJob& job, const ImageView& image) {
+  return (revision < 2 && changed_in_revision_2(job.settings, image)) ||
+         (revision < 3 && changed_in_revision_3(job));
 }
 
 }  // namespace felzen::jobs

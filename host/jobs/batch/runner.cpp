@@ -11,7 +11,7 @@ namespace felzen::jobs {
 Runner::Runner(const BatchJob& job, const Inputs& inputs, const std::string& manifest,
                const Placement& wanted, Listener& listener, const std::atomic<bool>& stop)
     : wanted_(wanted),
-      manifest_(job.output / manifest, inputs.history(), job.settings),
+      manifest_(job.output / manifest, inputs.history(), job),
       delivery_(job, inputs, manifest_),
       context_{job, manifest_, delivery_, listener, stop} {}
 

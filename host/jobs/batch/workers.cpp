@@ -30,28 +30,26 @@ Workers::Worker::Worker(const Options& options, const Placement& placement)
 Workers::Workers(const Settings& settings, const Placement& wanted, long files)
     : settings_(settings), cpu_for_oversized_(wanted.device.kind == Device::Kind::automatic) {
   for (const Placement& placement : worker_placements(wanted, files))
-    idle_.push(&workers_.emplace_back(settings.options, placement));
+    idle_.push(&workers_.emplace_back(settings.first(), placement));
 }
 
-std::vector<Result> Workers::segment(std::span<const ImageView> images,
-                                     std::span<const LabelView> labels) {
+VariantResults Workers::segment(std::span<const ImageView> images,
+                                std::span<const LabelView> labels, bool with_trees) {
   const auto run = [&](Segmenter& segmenter, Stream stream) {
-    const std::span<const Result> results =
-        segmenter.segment(images, labels, settings_.scales, stream);
-    return std::vector(results.begin(), results.end());
+    return segment_variants(segmenter, images, labels, settings_.variants, with_trees, stream);
   };
   try {
     Worker* taken = nullptr;
     idle_.pop(taken);
     const auto give_back = [&](Worker* worker) { idle_.push(worker); };
     const std::unique_ptr<Worker, decltype(give_back)> worker(taken, give_back);
-    std::vector<Result> results = run(worker->segmenter, worker->queue.stream());
+    VariantResults results = run(worker->segmenter, worker->queue.stream());
     ++worker->launches;
     worker->images += std::ssize(images);
     return results;
   } catch (const OutOfMemory&) {
     if (!cpu_for_oversized_ || !on_gpu()) throw;
-    Segmenter on_cpu(settings_.options, {Device::cpu()});
+    Segmenter on_cpu(settings_.first(), {Device::cpu()});
     return run(on_cpu, {});
   }
 }

@@ -22,7 +22,8 @@ class Workers {
   Workers(const Settings& settings, const Placement& wanted, long files);
 
   /// Any thread may call it.
-  std::vector<Result> segment(std::span<const ImageView> images, std::span<const LabelView> labels);
+  VariantResults segment(std::span<const ImageView> images, std::span<const LabelView> labels,
+                         bool with_trees);
   bool on_gpu() const { return workers_.front().segmenter.device().kind == Device::Kind::cuda; }
   /// Adds each worker's launches and images to its entry in the list `shares`.
   void add_shares_to(Json& shares) const;

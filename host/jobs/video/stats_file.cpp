@@ -2,8 +2,9 @@
 #include <fstream>
 
 #include "host/base/recycler.hpp"
+#include "host/io/atomic_file.hpp"
 #include "host/io/file_error.hpp"
-#include "host/jobs/tables.hpp"
+#include "host/jobs/outputs/tables.hpp"
 #include "host/jobs/video/sinks.hpp"
 
 namespace felzen::jobs {

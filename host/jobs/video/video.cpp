@@ -9,11 +9,12 @@
 #include <felzen/memory.hpp>
 #include "host/base/recycler.hpp"
 #include "host/io/file_error.hpp"
-#include "host/jobs/outputs.hpp"
+#include "host/jobs/outputs/outputs.hpp"
 #include "host/jobs/pipeline/interrupt.hpp"
 #include "host/jobs/pipeline/latencies.hpp"
 #include "host/jobs/pipeline/pipeline.hpp"
 #include "host/jobs/pipeline/status_line.hpp"
+#include "host/jobs/settings.hpp"
 #include "host/jobs/video/frame_files.hpp"
 #include "host/jobs/video/framing.hpp"
 #include "host/jobs/video/sources.hpp"

@@ -3,16 +3,12 @@
 #include <thread>
 #include <utility>
 
-#include "host/io/module.hpp"
+#include "host/jobs/window.hpp"
 
 namespace felzen::jobs {
 
 Viewer::Viewer(const Options& options, std::optional<media::Timing> pace)
-    : options_(options),
-      pace_(pace),
-      window_(static_cast<media::WindowModule*>(
-                  io::module_symbol("libfelzen_window.so", "felzen_window_module"))
-                  ->open({options.k, options.sigma})) {}
+    : options_(options), pace_(pace), window_(open_window(options)) {}
 
 std::function<void()> Viewer::take(const Frame& frame, const Origin& origin) {
   return [this, frame, time = origin.time] {

@@ -1,4 +1,4 @@
-#include "host/jobs/tables.hpp"
+#include "host/jobs/outputs/tables.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -18,11 +18,10 @@ bool is_json(const fs::path& path) {
   throw io::FileError(path, "a table must be .csv or .json");
 }
 
-void write_rows(io::AtomicFile& file, std::vector<std::string> columns, std::size_t count,
-                const std::function<void(std::size_t, Cells&)>& fill) {
-  const TableFormat format(file.path(), std::move(columns));
-  const std::string text = format.opening() + format.rows(count, fill) + format.closing();
-  file.write(std::as_bytes(std::span(text)));
+std::string whole_table(const fs::path& path, std::vector<std::string> columns, std::size_t count,
+                        const std::function<void(std::size_t, Cells&)>& fill) {
+  const TableFormat format(path, std::move(columns));
+  return format.opening() + format.rows(count, fill) + format.closing();
 }
 
 }  // namespace
@@ -56,8 +55,14 @@ std::string TableFormat::rows(std::size_t count,
 std::vector<std::string> region_columns(int channels) {
   std::vector<std::string> columns = {"label", "area",  "x_min",      "y_min",
                                       "x_max", "y_max", "centroid_x", "centroid_y"};
-  for (int c = 0; c < channels; ++c) columns.push_back(fmt::format("mean_{}", c));
+  for (const char* measure : {"mean", "std", "min", "max"})
+    for (int c = 0; c < channels; ++c) columns.push_back(fmt::format("{}_{}", measure, c));
+  columns.emplace_back("perimeter");
   return columns;
+}
+
+bool is_count(std::string_view column) {
+  return !column.starts_with("centroid") && !std::isdigit(column.back());
 }
 
 void append_region(const RegionTable& table, std::size_t row, Cells& cells) {
@@ -65,21 +70,32 @@ void append_region(const RegionTable& table, std::size_t row, Cells& cells) {
   cells.insert(cells.end(), {double(region.label), double(region.area), double(region.x_min),
                              double(region.y_min), double(region.x_max), double(region.y_max),
                              region.centroid_x, region.centroid_y});
-  const double* const means = &table.means[row * table.channels];
-  cells.insert(cells.end(), means, means + table.channels);
+  for (const auto* values : {&table.means, &table.deviations, &table.minima, &table.maxima})
+    cells.append_range(std::span(*values).subspan(row * table.channels, table.channels));
+  cells.push_back(double(region.perimeter));
 }
 
 void check_table_format(const fs::path& path) { is_json(path); }
 
-void write_table(io::AtomicFile& file, const RegionTable& table) {
-  write_rows(file, region_columns(table.channels), table.regions.size(),
-             [&](std::size_t row, Cells& cells) { append_region(table, row, cells); });
+std::string encode_table(const fs::path& path, const RegionTable& table) {
+  return whole_table(path, region_columns(table.channels), table.regions.size(),
+                     [&](std::size_t row, Cells& cells) { append_region(table, row, cells); });
 }
 
-void write_table(io::AtomicFile& file, std::span<const Adjacency> pairs) {
-  write_rows(file, {"a", "b", "length"}, pairs.size(), [&](std::size_t row, Cells& cells) {
-    cells = {double(pairs[row].a), double(pairs[row].b), double(pairs[row].length)};
-  });
+std::string encode_table(const fs::path& path, const BorderTable& table) {
+  return whole_table(path, {"a", "b", "length", "contrast"}, table.pairs.size(),
+                     [&](std::size_t row, Cells& cells) {
+                       const auto [a, b, length] = table.pairs[row];
+                       cells = {double(a), double(b), double(length), table.contrasts[row]};
+                     });
+}
+
+std::string encode_table(const fs::path& path, std::span<const Box> boxes) {
+  return whole_table(path, {"x_min", "y_min", "x_max", "y_max"}, boxes.size(),
+                     [&](std::size_t row, Cells& cells) {
+                       const auto [x_min, y_min, x_max, y_max] = boxes[row];
+                       cells = {double(x_min), double(y_min), double(x_max), double(y_max)};
+                     });
 }
 
 }  // namespace felzen::jobs

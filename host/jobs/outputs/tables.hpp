@@ -7,9 +7,8 @@
 #include <string>
 #include <vector>
 
+#include <felzen/proposals.hpp>
 #include <felzen/regions.hpp>
-
-#include "host/io/atomic_file.hpp"
 
 namespace felzen::jobs {
 
@@ -33,11 +32,14 @@ class TableFormat {
 };
 
 std::vector<std::string> region_columns(int channels);
+/// Whether that column always holds whole numbers.
+bool is_count(std::string_view column);
 void append_region(const RegionTable& table, std::size_t row, Cells& cells);
 
 /// Throws `FileError` unless the extension is .csv or .json.
 void check_table_format(const std::filesystem::path& path);
-void write_table(io::AtomicFile& file, const RegionTable& table);
-void write_table(io::AtomicFile& file, std::span<const Adjacency> pairs);
+std::string encode_table(const std::filesystem::path& path, const RegionTable& table);
+std::string encode_table(const std::filesystem::path& path, const BorderTable& table);
+std::string encode_table(const std::filesystem::path& path, std::span<const Box> boxes);
 
 }  // namespace felzen::jobs

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "host/jobs/outputs/outputs.hpp"
+
+namespace felzen::jobs {
+
+/// Shows an image's segments in a window, with sliders for k and sigma, until that is closed.
+/// Returns the options as the user left them.
+Options explore(const ImageView& image, Options options, const Outputs& outputs,
+                const Placement& placement);
+
+}  // namespace felzen::jobs
