@@ -6,8 +6,8 @@
 #include <felzen/limits.hpp>
 #include <felzen/methods.hpp>
 
-#include "cuda/core/forest.hpp"
 #include "cuda/fh/gpu_engine.hpp"
+#include "host/api/scale.hpp"
 #include "host/api/value_range.hpp"
 #include "host/base/text.hpp"
 #include "host/fh/cpu_engine.hpp"
@@ -15,13 +15,6 @@
 
 namespace felzen {
 namespace {
-
-std::unique_ptr<Engine> make_engine(Executor& executor) {
-#if FELZEN_CUDA
-  if (executor.on_gpu()) return make_gpu_engine(executor);
-#endif
-  return make_cpu_engine(executor);
-}
 
 void check_shapes(std::span<const ImageView> images, std::span<const LabelView> labels,
                   std::size_t scales) {
@@ -38,6 +31,13 @@ void check_shapes(std::span<const ImageView> images, std::span<const LabelView> 
 }
 
 }  // namespace
+
+std::unique_ptr<Engine> make_engine(Executor& executor) {
+#if FELZEN_CUDA
+  if (executor.on_gpu()) return make_gpu_engine(executor);
+#endif
+  return make_cpu_engine(executor);
+}
 
 Pipeline::Pipeline(Executor& executor, const Options& initial)
     : options(initial), executor_(executor), engine_(make_engine(executor)) {}
@@ -135,9 +135,7 @@ void Pipeline::set_scales(std::span<const float> scales) {
   scales_.clear();
   for (const float k : scales) {
     if (k != options.k) Options{.k = k}.validate();
-    // scikit-image compares strictly, so that at 0 not even equal pixels join.
-    scales_.push_back(
-        k == 0 && options.convention == Convention::scikit_image ? MainRule::kJoinsNothing : k);
+    scales_.push_back(scale_of(k, options.convention));
   }
 }
 

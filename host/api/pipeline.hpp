@@ -15,6 +15,9 @@
 
 namespace felzen {
 
+/// FH for the executor's device.
+std::unique_ptr<Engine> make_engine(Executor& executor);
+
 /// Takes a caller's images or graph through staging, a method and merging to the caller's labels.
 /// `Segmenter` and `VideoSegmenter` differ in what else they queue before they wait.
 class Pipeline {

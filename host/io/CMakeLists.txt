@@ -3,7 +3,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(GIF REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(FELZEN_CODECS REQUIRED IMPORTED_TARGET GLOBAL
-  libjpeg libpng libtiff-4>=4.3 libwebp libwebpdemux libdeflate)
+  libjpeg libpng libtiff-4>=4.3 libwebp libwebpdemux libdeflate zlib)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "(_module|/gdal/[^/]*)\\.cpp$")
@@ -25,3 +25,7 @@ pkg_check_modules(FELZEN_GDAL REQUIRED IMPORTED_TARGET gdal>=3.4)
 file(GLOB sources CONFIGURE_DEPENDS gdal/*.cpp)
 felzen_add_module(felzen_gdal SOURCES ${sources} LIBRARIES PkgConfig::FELZEN_GDAL ${CMAKE_DL_LIBS})
 add_dependencies(felzen_io felzen_gdal)
+
+pkg_check_modules(FELZEN_OPENSLIDE REQUIRED IMPORTED_TARGET openslide)
+felzen_add_module(felzen_slide SOURCES rasters/slide_module.cpp LIBRARIES PkgConfig::FELZEN_OPENSLIDE)
+add_dependencies(felzen_io felzen_slide)

@@ -42,7 +42,7 @@ fs::path replaceable_name(const fs::path& path) {
 
 AtomicFile::AtomicFile(fs::path path)
     : path_(std::move(path)), target_(replaceable_name(path_)), temporary_(path_) {
-  int flags = O_APPEND;
+  int flags = O_WRONLY | O_APPEND;
   if (!target_.empty()) {
     // Random, as process ids repeat between the hosts that share a folder.
     std::uint64_t token = 0;
@@ -50,9 +50,9 @@ AtomicFile::AtomicFile(fs::path path)
     std::string extension = path_.extension();
     if (extension.size() > kLongestExtension) extension.clear();
     temporary_ = target_.parent_path() / fmt::format("{}{:016x}{}", kPrefix, token, extension);
-    flags = O_CREAT | O_EXCL;
+    flags = O_RDWR | O_CREAT | O_EXCL;
   }
-  descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CLOEXEC | flags, 0666);
+  descriptor_ = open(temporary_.c_str(), O_CLOEXEC | flags, 0666);
   if (descriptor_ < 0) {
     throw FileError(path_, errno == ENOENT ? "its folder does not exist" : system_cause());
   }

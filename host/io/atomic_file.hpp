@@ -21,6 +21,8 @@ class AtomicFile {
   const std::filesystem::path& path() const { return path_; }
   /// For libraries that open a file themselves. It exists, and has the final name's extension.
   const std::filesystem::path& temporary_path() const { return temporary_; }
+  /// For libraries that seek. It is open for reading too, unless it is a device or a pipe.
+  int descriptor() const { return descriptor_; }
 
   void write(std::span<const std::byte> bytes);
   /// Ends the writing, but keeps the file hidden until `commit`.

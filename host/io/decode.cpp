@@ -2,7 +2,9 @@
 
 #include <felzen/error.hpp>
 
+#include "host/io/bands.hpp"
 #include "host/io/orientation.hpp"
+#include "host/io/rasters/raster.hpp"
 #include "host/io/tiff_stack.hpp"
 
 namespace felzen::io {
@@ -46,7 +48,7 @@ Decoder decoder_for(std::string_view bytes) {
   if (is_pnm(bytes)) return decode_pnm;
   throw Error(
       "is not an image in a known format (JPEG, PNG, TIFF, WebP, GIF, BMP, PNM, PFM, JPEG 2000, "
-      "EXR, HDR or .npy)");
+      "EXR, HDR, VRT or .npy)");
 }
 
 // The start of a file still makes its decoder announce the image's size.
@@ -58,11 +60,16 @@ void measure(Decoder decoder, const FileReader& file, const Request& request) {
   }
 }
 
+Decoded picked(Decoded decoded, const Request& request) {
+  return {with_bands(std::move(decoded.image), request.bands), decoded.orientation};
+}
+
 Decoded decode_by_signature(const FileReader& file, const Request& request) {
   char first_bytes[16];
   const std::string_view start(first_bytes, file.copy(first_bytes, 0, sizeof first_bytes));
-  if (start.starts_with(kNpyMagic)) return decode_npy(file, request);
   if (is_tiff(start)) return decode_tiff(file, request);
+  check_level(request.level, 1);
+  if (start.starts_with(kNpyMagic)) return picked(decode_npy(file, request), request);
   const Decoder decoder = decoder_for(start);
   if (request.extent) request.extent->decoder_bytes = file.size();
   FileBytes bytes;
@@ -72,7 +79,7 @@ Decoded decode_by_signature(const FileReader& file, const Request& request) {
     measure(decoder, file, request);
     throw;
   }
-  return decoder(bytes, request);
+  return picked(decoder(bytes, request), request);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <felzen/bands.hpp>
 #include <felzen/image.hpp>
 
 #include <cstdint>
@@ -27,6 +28,9 @@ struct Image {
   std::shared_ptr<std::uint8_t[]> mask{};  ///< Packed rows, or null.
   std::shared_ptr<const std::vector<Marker>> markers{};
   bool axes_unnamed = false;  ///< From an array to which `ReadOptions::channel_axis` applies.
+  std::shared_ptr<const BandLevels> levels{};  ///< Where each band has a range of its own.
+
+  ImageView to_segment() const { return levels ? levels->view() : view; }
 };
 
 }  // namespace felzen::io

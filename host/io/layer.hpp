@@ -30,15 +30,15 @@ struct Layer {
     bool whole;
   };
 
-  const Polygons& polygons;
+  /// Gives some more features, until the next call, and null after the last.
+  std::function<const Polygons*()> next;
   Place place;
   std::vector<Column> columns;
   /// Appends a feature's value for each column.
-  std::function<void(std::size_t feature, std::vector<double>& cells)> fill;
+  std::function<void(std::int32_t label, std::vector<double>& cells)> fill;
 
   /// Calls `visit(x, y)` for a ring's points on the map.
-  void for_each_point(std::int64_t ring, const auto& visit) const {
-    const std::span<const Polygons::Point> points = polygons.ring(ring);
+  void for_each_point(std::span<const Polygons::Point> points, const auto& visit) const {
     const bool reversed = place.mirrors();
     for (std::size_t i = 0; i < points.size(); ++i) {
       const auto [x, y] = place.of(points[reversed ? points.size() - 1 - i : i]);

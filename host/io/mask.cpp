@@ -10,16 +10,6 @@
 namespace felzen::io {
 namespace {
 
-// The mask comes into being with its first masked pixel.
-void mask_out(Image& image, std::size_t pixel) {
-  if (!image.mask) {
-    image.mask = allocate(image.view.pixels());
-    std::fill_n(image.mask.get(), image.view.pixels(), 255);
-    image.view.mask = {image.mask.get()};
-  }
-  image.mask[pixel] = 0;
-}
-
 // Nodata is decimal text, and writers often cut the greatest float to a few digits.
 bool is_float_nodata(float sample, double nodata) {
   constexpr double kGreatest = std::numeric_limits<float>::max();
@@ -29,19 +19,26 @@ bool is_float_nodata(float sample, double nodata) {
 
 }  // namespace
 
-void mask_nodata(Image& image, double nodata) {
-  const int bands = image.view.colour_channels();
+void mask_out(Image& image, std::size_t pixel) {
+  if (!image.mask) {
+    image.mask = allocate(image.view.pixels());
+    std::fill_n(image.mask.get(), image.view.pixels(), 255);
+    image.view.mask = {image.mask.get()};
+  }
+  image.mask[pixel] = 0;
+}
+
+void mask_nodata(Image& image, std::span<const std::optional<double>> nodata) {
   const bool is_float = image.view.type == SampleType::f32;
-  for_each_pixel(image.view, [&](std::size_t pixel, auto sample) {
-    bool all_equal = true;
-    bool any_nan = false;
-    for (int band = 0; band < bands; ++band) {
+  for (int band = 0; band < std::ssize(nodata); ++band) {
+    if (!nodata[band]) continue;
+    const double absent = nodata[band].value_or(0);
+    for_each_pixel(image.view, [&](std::size_t pixel, auto sample) {
       const auto value = static_cast<double>(sample(band));
-      all_equal &= is_float ? is_float_nodata(value, nodata) : value == nodata;
-      any_nan |= std::isnan(value);
-    }
-    if (std::isnan(nodata) ? any_nan : all_equal) mask_out(image, pixel);
-  });
+      const bool equal = is_float ? is_float_nodata(value, absent) : value == absent;
+      if (std::isnan(absent) ? std::isnan(value) : equal) mask_out(image, pixel);
+    });
+  }
 }
 
 void mask_with(Image& image, const Image& stencil) {

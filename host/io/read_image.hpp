@@ -17,6 +17,8 @@ struct ReadOptions {
   std::optional<std::filesystem::path> markers{};
   /// For .npy arrays of three or four axes, counted as in NumPy. Other files name their axes.
   std::optional<int> channel_axis{};
+  int level = 0;             ///< Of a pyramid, where 0 is the largest.
+  std::vector<int> bands{};  ///< From 1, in the order wanted. Empty for all.
 
   /// The files that are read with every image.
   std::vector<std::filesystem::path> companions() const;
@@ -28,10 +30,17 @@ struct ReadOptions {
 /// Safe to call from several threads.
 Image read_image(const std::filesystem::path& path, const ReadOptions& options = {});
 
+struct RowReader;
+
+/// The same some rows at a time, without markers. Empty for a file that can only be read whole.
+/// Reads throw `FileError` too.
+std::optional<RowReader> open_rows(const std::filesystem::path& path, const ReadOptions& options);
+
 /// Reads a file as `ReadOptions::mask` does. The result has the mask that it would give an image.
 Image read_mask(const std::filesystem::path& path);
 
 /// Whether the name, in any letter case, is that of a format that `read_image` reads.
 bool has_image_extension(const std::filesystem::path& path);
+bool has_slide_extension(const std::filesystem::path& path);
 
 }  // namespace felzen::io

@@ -19,6 +19,19 @@ LabelFormat label_format(const std::filesystem::path& path) {
   throw FileError(path, "the name of a label file must end in .npy, .png, .tif or .tiff");
 }
 
+void mark_sidecars_obsolete(AtomicFile& file) {
+  const std::filesystem::path& path = file.path();
+  for (const char* kind : {".aux.xml", ".msk", ".ovr"})
+    file.obsolete.emplace_back(path.native() + kind);
+  // A world file goes by the stem alone, so it may be that of an input.
+  const auto is_there = [&](const char* extension) {
+    return std::filesystem::exists(std::filesystem::path(path).replace_extension(extension));
+  };
+  if (std::filesystem::exists(path) &&
+      std::ranges::count_if(std::array{".tif", ".tiff", ".TIF", ".TIFF"}, is_there) == 1)
+    file.obsolete.push_back(std::filesystem::path(path).replace_extension(".tfw"));
+}
+
 void write_labels(AtomicFile& file, ConstLabelView host_labels, const GeoTags* georeferencing) {
   if (host_labels.memory != Memory::host || host_labels.width < 1 || host_labels.height < 1) {
     throw InvalidInput("labels to write must be in host memory, and not empty");
@@ -30,6 +43,7 @@ void write_labels(AtomicFile& file, ConstLabelView host_labels, const GeoTags* g
         write(encode_label_png(host_labels));
         break;
       case LabelFormat::tif:
+        mark_sidecars_obsolete(file);
         write(encode_label_tiff(host_labels, georeferencing));
         break;
       case LabelFormat::npy:

@@ -16,6 +16,9 @@ LabelFormat label_format(const std::filesystem::path& path);
 /// Throws `FileError`, also where a label does not fit the format.
 void write_labels(const std::filesystem::path& path, ConstLabelView host_labels,
                   const GeoTags* georeferencing = nullptr);
+/// GDAL would read an earlier label TIFF's sidecars with the one that replaces it.
+void mark_sidecars_obsolete(AtomicFile& file);
+
 /// Leaves committing to the caller.
 void write_labels(AtomicFile& file, ConstLabelView host_labels, const GeoTags* georeferencing);
 

@@ -1,9 +1,6 @@
 #include "host/io/write_layer.hpp"
 
-#include <algorithm>
-
-#include "host/io/bytes.hpp"
-#include "host/io/file_error.hpp"
+#include "host/io/file_reader.hpp"
 #include "host/io/formats/encoder.hpp"
 #include "host/io/gdal/module.hpp"
 
@@ -20,6 +17,31 @@ const char* driver_for(const fs::path& path) {
   if (extension == ".fgb") return "FlatGeobuf";
   if (extension == ".shp") return "ESRI Shapefile";
   throw FileError(path, "the name of a file of polygons must end in .geojson, .gpkg, .fgb or .shp");
+}
+
+// GDAL wants files that do not exist yet, and makes others beside them.
+void stage_through_gdal(std::span<const fs::path> files, const Layer& layer, StagedFiles& staged) {
+  constexpr std::size_t kBytesAtOnce = std::size_t{1} << 20;
+  std::string name = fs::absolute(files[0]).parent_path() / ".felzen-partial-XXXXXX";
+  if (!mkdtemp(name.data())) throw Error(system_cause());
+  const auto remove = [](const std::string* folder) {
+    std::error_code ignored;
+    fs::remove_all(*folder, ignored);
+  };
+  const std::unique_ptr<std::string, decltype(remove)> folder(&name, remove);
+  const auto made = [&](const fs::path& file) {
+    return name + "/segments" + lower_case_extension(file);
+  };
+  gdal().write_layer(layer, driver_for(files[0]), made(files[0]));
+  for (const fs::path& file : files) {
+    const FileReader source(made(file));
+    AtomicFile& target = staged.emplace_back(file);
+    for (std::size_t at = 0; at < source.size(); at += kBytesAtOnce) {
+      const FileBytes part = source.part(at, kBytesAtOnce);
+      target.write(std::as_bytes(std::span(part.buffer.get(), part.size)));
+    }
+    target.finish();
+  }
 }
 
 }  // namespace
@@ -41,17 +63,12 @@ Place place_of(const GeoTags* georeferencing) {
 
 void stage_layer(const fs::path& path, const Layer& layer, StagedFiles& staged) {
   const std::vector<fs::path> files = layer_files(path);
-  const char* const driver = driver_for(path);
-  std::vector<std::string> extensions(files.size());
-  std::ranges::transform(files, extensions.begin(), lower_case_extension);
-  naming_file(path, [&] {
-    std::size_t written = 0;
-    const auto write = [&](std::string_view content) { stage(files[written++], content, staged); };
-    if (driver)
-      gdal().encode_layer(layer, driver, extensions, write);
-    else
-      write(encode_geojson(layer));
-  });
+  if (driver_for(path)) {
+    naming_file(path, [&] { stage_through_gdal(files, layer, staged); });
+  } else {
+    write_geojson(layer, staged.emplace_back(path));
+    staged.back().finish();
+  }
   // A GIS would trust the spatial index that it made for an earlier Shapefile of this name.
   if (files.size() > 1)
     for (const char* index : {".qix", ".sbn", ".sbx"})

@@ -15,6 +15,7 @@ std::vector<std::filesystem::path> layer_files(const std::filesystem::path& path
 /// `georeferencing` may be null. Throws `Error` if it is no affine map.
 Place place_of(const GeoTags* georeferencing);
 
+void write_geojson(const Layer& layer, AtomicFile& file);
 /// Appends those files, in that order.
 void stage_layer(const std::filesystem::path& path, const Layer& layer, StagedFiles& staged);
 

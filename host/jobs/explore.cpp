@@ -7,8 +7,9 @@
 
 namespace felzen::jobs {
 
-Options explore(const ImageView& image, Options options, const Outputs& outputs,
+Options explore(const io::Image& file, Options options, const Outputs& outputs,
                 const Placement& placement) {
+  const ImageView image = file.to_segment();
   const std::unique_ptr<media::Window> window = open_window(options);
   Segmenter segmenter(options, placement);
   OutputWriter writer(placement);
@@ -24,7 +25,7 @@ Options explore(const ImageView& image, Options options, const Outputs& outputs,
     options.sigma = sliders->sigma;
     segmenter.set_options(options);
     segmenter.segment(image, labels);
-    window->show(writer.draw(outputs, image, labels), image.width, image.height);
+    window->show(writer.draw(outputs, file, labels), image.width, image.height);
   }
   return options;
 }

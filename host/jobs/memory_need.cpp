@@ -16,6 +16,7 @@ double workspace_per_pixel(const Settings& settings, int channels) {
   const Options& options = settings.first();
   double bytes = method_info(options.method).most_bytes_per_pixel;
   const bool merges = options.merges() || settings.reading.markers;
+  if (!settings.band_ranges.empty()) bytes += 4.0 * channels + 8;
   if (merges) bytes += kMergingBytesPerPixel;
   // Plain FH blurs tile by tile, unless the blur is wide.
   if (!options.is_plain_fh() || merges || options.sigma > 15) bytes += 4.0 * channels;

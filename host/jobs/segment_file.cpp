@@ -1,7 +1,6 @@
 #include "host/jobs/segment_file.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -12,8 +11,9 @@
 #include "host/base/stopwatch.hpp"
 #include "host/io/file_error.hpp"
 #include "host/jobs/explore.hpp"
-#include "host/jobs/json.hpp"
+#include "host/jobs/large/segment_large.hpp"
 #include "host/jobs/memory.hpp"
+#include "host/jobs/memory_need.hpp"
 #include "host/jobs/outputs/writer.hpp"
 
 namespace felzen::jobs {
@@ -105,46 +105,35 @@ SegmentReport run(SegmentJob& job, io::Extent& extent) {
   Stopwatch watch;
   const io::Image image = job.settings.read(job.input);
   extent.shape = image.view;
+  if (job.memory && most_bytes_needed(extent, job.settings, job.placement_for(0).cpu_threads()) >
+                        double(*job.memory))
+    throw io::FileError(job.input,
+                        "may not fit in --memory, and cannot be read by strips; convert it, and "
+                        "any mask, to a tiled TIFF");
   if (job.settings.reading.channel_axis && !image.axes_unnamed)
     throw InvalidInput(
         "--channel-axis is for .npy arrays of three or four axes; leave it out for " +
         job.input.string());
   const double decode_ms = watch.lap();
   if (Options& options = job.settings.variants[0].options; job.show) {
-    options = explore(image.view, options, job.outputs, job.placement_for(HUGE_VAL));
+    options = explore(image, options, job.outputs, job.placement_for(HUGE_VAL));
     watch.lap();
   }
-  const Labelling labelling = label_on_best_device(job, image.view);
+  const Labelling labelling = label_on_best_device(job, image.to_segment());
   const double segment_ms = watch.lap();
-  if (job.verify) verify(job, image.view, labelling);
+  if (job.verify) verify(job, image.to_segment(), labelling);
   watch.lap();
   write_outputs(job, image, labelling);
   const double encode_ms = watch.lap();
 
-  SegmentReport report;
   std::vector<int> counts;
+  std::string warning;
   for (const Result& result : labelling.results) {
     counts.push_back(result.segments);
-    if (!result.warning.empty()) report.warning = job.input.string() + ": " + result.warning;
+    if (!result.warning.empty()) warning = result.warning;
   }
-  const std::string device = labelling.placement.device.name();
-  report.summary = fmt::format("{} segments in {:.1f} ms on {}{}", fmt::join(counts, ", "),
-                               segment_ms, device, job.verify ? ", verified" : "");
-  if (const Options& chosen = job.settings.first(); job.show)
-    report.summary += fmt::format(", with --k {} --sigma {:.4g}", chosen.k, chosen.sigma);
-  Json json = {{"input", job.input.string()},
-               {"width", image.view.width},
-               {"height", image.view.height},
-               {"segments", counts.size() == 1 ? Json(counts[0]) : Json(counts)},
-               {"device", device},
-               {"ms",
-                {{"decode", rounded_ms(decode_ms)},
-                 {"segment", rounded_ms(segment_ms)},
-                 {"encode", rounded_ms(encode_ms)}}}};
-  if (job.verify) json["verified"] = true;
-  if (!report.warning.empty()) json["warning"] = report.warning;
-  report.json = to_line(json);
-  return report;
+  return describe_run(job, {image.view.width, image.view.height}, counts, warning,
+                      labelling.placement.device, {decode_ms, segment_ms, encode_ms});
 }
 
 }  // namespace
@@ -156,6 +145,7 @@ SegmentReport segment_file(SegmentJob job) {
     throw InvalidInput("--show takes one value of each option, not a list");
   check_destinations(job.outputs.files(job.settings.variants),
                      job.settings.reading.files_read_with(job.input));
+  if (std::optional<SegmentReport> report = segment_if_large(job)) return *report;
   io::Extent extent;
   const auto placement = [&] { return job.placement_for(double(extent.shape.pixels())); };
   try {

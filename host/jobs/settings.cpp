@@ -1,12 +1,16 @@
 #include "host/jobs/settings.hpp"
 
+#include "host/io/file_error.hpp"
+
 namespace felzen::jobs {
 
 namespace fs = std::filesystem;
 
-io::Image Settings::read(const fs::path& path) const {
-  io::Image image = io::read_image(path, reading);
+io::Image Settings::ranged(io::Image image, const fs::path& path, bool by_band) const {
   if (range) image.view.range = *range;
+  if (by_band && !band_ranges.empty())
+    image.levels = io::naming_file(
+        path, [&] { return std::make_shared<BandLevels>(image.view, band_ranges, 1); });
   return image;
 }
 

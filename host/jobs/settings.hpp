@@ -15,11 +15,16 @@ namespace felzen::jobs {
 struct Settings {
   std::vector<Variant> variants;
   io::ReadOptions reading;
-  std::optional<ValueRange> range;  ///< Overrides the file's own.
+  std::optional<ValueRange> range;        ///< Overrides the file's own.
+  std::vector<ValueRange> band_ranges{};  ///< In place of that, as `BandLevels` takes them.
 
   /// All variants have its method and its way of merging.
   const Options& first() const { return variants.front().options; }
-  io::Image read(const std::filesystem::path& path) const;
+  io::Image read(const std::filesystem::path& path) const {
+    return ranged(io::read_image(path, reading), path);
+  }
+  /// Gives what was read from `path` the range, and unless told not to, the bands' ranges.
+  io::Image ranged(io::Image image, const std::filesystem::path& path, bool by_band = true) const;
 };
 
 /// Whether the two names lead to one file, or would once it is written.

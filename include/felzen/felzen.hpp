@@ -1,6 +1,8 @@
 // The whole library, except the OpenCV adapter.
 #pragma once
 
+#include <felzen/bands.hpp>
+#include <felzen/large.hpp>
 #include <felzen/limits.hpp>
 #include <felzen/memory.hpp>
 #include <felzen/merge_tree.hpp>
@@ -14,3 +16,4 @@
 #include <felzen/shapes.hpp>
 #include <felzen/variants.hpp>
 #include <felzen/video.hpp>
+#include <felzen/volume.hpp>

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -38,6 +39,22 @@ struct Polygons {
 /// Every feature is valid by the OGC's rules, and neighbours have the same points along the border
 /// that they share. That stays so when `simplify` lets outlines move by up to that many pixels.
 Polygons trace_polygons(const ConstLabelView& labels, double simplify = 0);
+
+/// Traces labels that come some rows at a time, and holds only the segments that are under way.
+/// Each must have a pixel in every row from its first to its last, as a connected one has.
+class PolygonStream {
+ public:
+  PolygonStream();
+  ~PolygonStream();
+
+  /// Returns the segments that have ended. A straight side has no point where its neighbour
+  /// changes.
+  Polygons add(const ConstLabelView& rows, bool last);
+
+ private:
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
+};
 
 /// One segment in COCO's compressed run-length encoding.
 struct RunLengthMask {

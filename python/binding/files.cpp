@@ -55,11 +55,12 @@ nb::object to_array(const io::Image& image, const ImageView& view) {
       visit_sample_type(view.type, [](auto zero) { return nb::dtype<decltype(zero)>(); })));
 }
 
-nb::tuple read_image(const fs::path& path, std::optional<int> page,
-                     std::optional<int> channel_axis) {
+nb::tuple read_image(const fs::path& path, std::optional<int> page, std::optional<int> channel_axis,
+                     int level, const std::vector<int>& bands) {
   const io::Image image = [&] {
     const nb::gil_scoped_release released;
-    return io::read_image(path, {.page = page, .channel_axis = channel_axis});
+    return io::read_image(
+        path, {.page = page, .channel_axis = channel_axis, .level = level, .bands = bands});
   }();
   const ImageView& view = image.view;
   std::optional<std::pair<double, double>> range;
@@ -186,7 +187,7 @@ class Batch final : jobs::Listener {
 void bind_files(nb::module_& module) {
   const auto optional = nb::arg().none();
   nb::register_exception_translator(translate);
-  module.def("read_image", read_image, nb::arg(), optional, optional);
+  module.def("read_image", read_image, nb::arg(), optional, optional, nb::arg(), nb::arg());
   module.def("write_labels", write_labels, nb::arg(), nb::arg(), optional, WithoutGil());
   module.def("write_polygons", write_polygons, nb::arg(), nb::arg(), nb::arg(), optional, nb::arg(),
              WithoutGil());

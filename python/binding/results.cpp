@@ -1,7 +1,10 @@
 #include "python/binding/results.hpp"
 
+#include <nanobind/stl/array.h>
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
+#include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
 #include "python/binding/messages.hpp"
@@ -26,23 +29,26 @@ std::vector<ConstLabelView> views_of(const Labels& labels) {
   return views;
 }
 
+nb::list columns_of(RegionTable& table) {
+  const std::vector<Region>& rows = table.regions;
+  const auto by_channel = [&](std::vector<double>& values) {
+    return to_numpy<double>(std::move(values), {rows.size(), std::size_t(table.channels)});
+  };
+  return nb::list(nb::make_tuple(
+      column(rows, &Region::label), column(rows, &Region::area), column(rows, &Region::x_min),
+      column(rows, &Region::y_min), column(rows, &Region::x_max), column(rows, &Region::y_max),
+      column(rows, &Region::centroid_x), column(rows, &Region::centroid_y), by_channel(table.means),
+      by_channel(table.deviations), by_channel(table.minima), by_channel(table.maxima),
+      column(rows, &Region::perimeter)));
+}
+
 nb::list statistics(Workspace& self, const Images& images, const Labels& labels,
                     std::uintptr_t stream) {
+  const auto measure = [&] {
+    return self.analyzer().statistics(images.views(), views_of(labels), as_stream(stream));
+  };
   nb::list tables;
-  for (RegionTable& table : without_gil([&] {
-         return self.analyzer().statistics(images.views(), views_of(labels), as_stream(stream));
-       })) {
-    const std::vector<Region>& rows = table.regions;
-    const auto by_channel = [&](std::vector<double>& values) {
-      return to_numpy<double>(std::move(values), {rows.size(), std::size_t(table.channels)});
-    };
-    tables.append(nb::make_tuple(
-        column(rows, &Region::label), column(rows, &Region::area), column(rows, &Region::x_min),
-        column(rows, &Region::y_min), column(rows, &Region::x_max), column(rows, &Region::y_max),
-        column(rows, &Region::centroid_x), column(rows, &Region::centroid_y),
-        by_channel(table.means), by_channel(table.deviations), by_channel(table.minima),
-        by_channel(table.maxima), column(rows, &Region::perimeter)));
-  }
+  for (RegionTable& table : without_gil(measure)) tables.append(columns_of(table));
   return tables;
 }
 
@@ -158,6 +164,51 @@ void bind_proposals(nb::module_& module, nb::class_<Workspace>& workspace) {
       });
 }
 
+std::string segment_volume(const Images& slices, const std::array<double, 3>& spacing,
+                           const Options& options, int neighbours, const LabelArray& labels,
+                           std::string_view device, int threads, std::uintptr_t stream) {
+  const ImageView& view = slices.single();
+  check_output_size(labels.size(), view.pixels());
+  return with_keywords(
+      VolumeSegmenter({Device::parse(device), threads})
+          .segment({view, checked_length(labels.shape(0)), spacing}, options, neighbours,
+                   {labels.data(), view.width, view.height, memory_of(labels)}, as_stream(stream))
+          .warning);
+}
+
+void bind_volumes(nb::module_& module) {
+  module.def("segment_volume", segment_volume, WithoutGil());
+  module.def("volume_statistics",
+             [](const Images& slices, const PackedInts& labels, int depth, int threads) {
+               VolumeTable table = without_gil([&] {
+                 return volume_statistics({slices.single(), depth}, view_of(labels), threads);
+               });
+               nb::list columns = columns_of(table);
+               columns.append(column(table.depths, &VolumeTable::Depth::z_min));
+               columns.append(column(table.depths, &VolumeTable::Depth::z_max));
+               columns.append(column(table.depths, &VolumeTable::Depth::centroid_z));
+               return columns;
+             });
+  module.def("volume_adjacency", [](const PackedInts& labels, int depth, int threads) {
+    const auto pairs =
+        without_gil([&] { return volume_adjacency(view_of(labels), depth, threads); });
+    return nb::make_tuple(column(pairs, &Adjacency::a), column(pairs, &Adjacency::b),
+                          column(pairs, &Adjacency::length));
+  });
+}
+
+// As planes, with NaN where the image is masked.
+nb::object band_levels(const Images& image, const std::vector<Range::value_type>& ranges) {
+  std::vector<ValueRange> parsed(ranges.size());
+  std::ranges::transform(ranges, parsed.begin(), value_range);
+  const BandLevels levels = without_gil([&] { return BandLevels(image.single(), parsed); });
+  const ImageView view = levels.view();
+  const auto* const first = static_cast<const float*>(view.data);
+  return to_numpy<float>(
+      std::vector(first, first + view.pixels() * view.channels),
+      {std::size_t(view.channels), std::size_t(view.height), std::size_t(view.width)});
+}
+
 nb::tuple polygons(const PackedInts& labels, double simplify) {
   Polygons traced = without_gil([&] { return trace_polygons(view_of(labels), simplify); });
   const Shape shape{traced.points.size(), 2};
@@ -174,6 +225,8 @@ void bind_results(nb::module_& module, nb::class_<Workspace>& workspace) {
       .def("adjacency", adjacency, nb::arg().none(), nb::arg(), nb::arg());
   bind_trees(module, workspace);
   bind_proposals(module, workspace);
+  bind_volumes(module);
+  module.def("band_levels", band_levels);
   module.def("polygons", polygons);
   module.def("run_lengths", [](const PackedInts& labels) {
     return to_python(without_gil([&] { return encode_masks(view_of(labels)); }));

@@ -9,6 +9,7 @@ array([[0, 0, 0, 1, 1, 1],
 """
 
 from felzen import _core
+from felzen._bands import scale_bands
 from felzen._catalogue import Gpu, Method, Parameter, gpus, methods, preset, presets
 from felzen._errors import DeviceError, Error, FileError, InvalidInput, OutOfMemory, RangeWarning
 from felzen._files import read_image, write_labels, write_polygons
@@ -23,6 +24,7 @@ from felzen._segment import Segmenter, segment
 from felzen._shapes import Polygons, polygons, rle
 from felzen._tree import MergeTree, merge_tree
 from felzen._video import Frame, VideoSegmenter
+from felzen._volume import VolumeRegions
 
 __version__: str = _core.version
 #: Whether this build has the GPU path. `gpus` tells whether it can be used.
@@ -48,6 +50,7 @@ __all__ = [
     "Regions",
     "Segmenter",
     "VideoSegmenter",
+    "VolumeRegions",
     "adjacency",
     "ants",
     "built_with_cuda",
@@ -68,6 +71,7 @@ __all__ = [
     "release_memory",
     "render",
     "rle",
+    "scale_bands",
     "segment",
     "segment_graph",
     "selective_search",

@@ -1,6 +1,7 @@
 """Image and label files, through the reader and writer of the felzen command."""
 
 import os
+from collections.abc import Sequence
 from typing import TypeAlias
 
 from felzen import _core
@@ -21,7 +22,12 @@ def require_files() -> None:
 
 
 def read_image(
-    path: PathLike, *, page: int | None = None, channel_axis: int | None = None
+    path: PathLike,
+    *,
+    page: int | None = None,
+    channel_axis: int | None = None,
+    level: int = 0,
+    bands: Sequence[int] = (),
 ) -> Image:
     """Reads a file as `felzen segment` does, so that segmenting it gives the same labels.
 
@@ -29,12 +35,16 @@ def read_image(
         path: A file in any format that the command reads. Its content decides the format.
         page: Which page or frame to read, from 0. A file with several needs it.
         channel_axis: The axis of a .npy array that holds its channels, where that is not evident.
+        level: Of a slide or another pyramid, where 0 is the largest.
+        bands: Take only these, counted from 1.
 
     Raises:
         FileError: If the file is missing, damaged or ambiguous.
     """
     require_files()
-    samples, alpha, bgr, mask, ends, georeferencing = _core.read_image(path, page, channel_axis)
+    samples, alpha, bgr, mask, ends, georeferencing = _core.read_image(
+        path, page, channel_axis, level, bands
+    )
     keep = None if mask is None else mask[..., 0] != 0
     if alpha:
         samples, opaque = samples[..., :-1], samples[..., -1] != 0

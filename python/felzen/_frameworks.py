@@ -54,6 +54,9 @@ class Framework:
         """As a NumPy array."""
         return np.asarray(array)
 
+    def permute(self, array: Any, order: Sequence[int]) -> Any:
+        return array.transpose(order)
+
 
 class _Torch(Framework):
     @property
@@ -75,6 +78,9 @@ class _Torch(Framework):
 
     def to_host(self, array: Any) -> Any:
         return array.detach().cpu().numpy()
+
+    def permute(self, array: Any, order: Sequence[int]) -> Any:
+        return array.permute(order)
 
 
 class _CuPy(Framework):

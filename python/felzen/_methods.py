@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 from felzen._inputs import ChannelAxis, Convention, Masks, Range
@@ -24,6 +25,8 @@ class Common(TypedDict, total=False):
     alpha: bool
     bgr: bool
     range: Range
+    axes: str | None
+    spacing: Sequence[float] | None
     device: str
     threads: int
     merge: Literal["none", "distance", "msrm", "greedy"]

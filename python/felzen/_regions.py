@@ -14,6 +14,7 @@ from felzen._inputs import Array, ChannelAxis, Masks, Range, Style, read_images,
 from felzen._placement import SHARED
 from felzen._segment import one_for_each
 from felzen._signatures import paints
+from felzen._volume import volume_adjacency, volume_statistics
 
 
 class Regions(NamedTuple):
@@ -71,12 +72,14 @@ def statistics(
     channel_axis: ChannelAxis = "auto",
     alpha: bool = False,
     bgr: bool = False,
+    axes: str | None = None,
     device: str = "auto",
     threads: int = 0,
 ) -> Any:
     """Measures each segment, as `Regions`. Negative labels and masked pixels are left out.
 
-    A stack or a list of images gives a list. Labels need not be consecutive. The keywords are those
+    A stack or a list of images gives a list, and a volume `VolumeRegions`.
+    Labels need not be consecutive. The keywords are those
     of `segment`.
 
     >>> image = np.array([[10, 20, 90]], np.uint8)
@@ -84,6 +87,9 @@ def statistics(
     >>> regions.area.tolist(), regions.mean.tolist(), regions.std.tolist()
     ([2, 1], [[15.0], [90.0]], [[5.0], [0.0]])
     """
+    if axes is not None:
+        layout = (channel_axis, alpha, bgr, None)
+        return volume_statistics(image, labels, axes, mask, layout, threads)
 
     def measure(image: Any, labels: Any, mask: Any) -> list[Regions]:
         framework = framework_of(image)
@@ -101,6 +107,7 @@ def adjacency(
     *,
     channel_axis: ChannelAxis = "auto",
     alpha: bool = False,
+    axes: str | None = None,
     device: str = "auto",
     threads: int = 0,
 ) -> Any:
@@ -114,6 +121,10 @@ def adjacency(
     >>> felzen.adjacency(np.array([[0, 0, 1]]), np.uint8([[10, 20, 90]])).contrast.tolist()
     [70.0]
     """
+    if axes is not None:
+        if image is not None:
+            raise InvalidInput("a volume's borders have no contrast: leave the image out")
+        return Adjacency(*volume_adjacency(labels, axes, threads))
 
     def measure(image: Any, labels: Any, mask: None) -> list[Any]:
         framework = framework_of(labels if image is None else image)

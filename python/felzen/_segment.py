@@ -14,6 +14,7 @@ from felzen._inputs import Array, ChannelAxis, Convention, Layout, Masks, Range,
 from felzen._placement import SHARED, Workspaces
 from felzen._reading import split_reading
 from felzen._signatures import Images, labels_images, method_labels_images
+from felzen._volume import segment_volume
 
 Scales: TypeAlias = float | Sequence[float] | Array
 
@@ -117,6 +118,8 @@ def segment(
     alpha: bool = False,
     bgr: bool = False,
     range: Range = None,
+    axes: str | None = None,
+    spacing: Sequence[float] | None = None,
     device: str = "auto",
     threads: int = 0,
     **parameters: Scales | str,
@@ -146,6 +149,9 @@ def segment(
         range: The sample values that count as 0 and 255; percentiles of each image, such as
             ("1%", "99%"); or "auto" for its least and greatest sample, without stray ones. By
             default 0..255 for uint8, 0..65535 for uint16, and 0..1 for floats and bool.
+        axes: Makes the array one volume, with these axes, such as "zyx" or "czyx". It takes the
+            methods fh and slic, and a `connectivity` of 6, its default, or 26.
+        spacing: The size of a voxel along its spatial axes, in their order.
         device: "cpu", "cuda" or "cuda:N". "auto" follows a GPU array, and sends a host job to
             the first GPU only from a megapixel up, and never from a worker process.
         threads: CPU threads. 0 takes every core.
@@ -181,7 +187,19 @@ def segment(
         **parameters,
     }
     layout = (channel_axis, alpha, bgr, range)
-    labels: Images = run(
+    labels: Images
+    if axes is not None:
+        if markers is not None:
+            raise InvalidInput("markers are for images, not for volumes")
+        labels, warning = segment_volume(
+            image, axes, spacing, mask, layout, options, device, threads
+        )
+        if warning:
+            warn_caller(warning)
+        return labels
+    if spacing is not None:
+        raise InvalidInput("spacing has no effect without axes")
+    labels = run(
         image, mask, layout, *make_variants(options), SHARED, device, threads, markers=markers
     )
     return labels

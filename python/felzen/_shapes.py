@@ -63,7 +63,7 @@ def polygons(labels: Array, *, simplify: float = 0, transform: Any = None) -> Po
         transform: From pixels to the map: rasterio's `Affine`, or its first six numbers.
 
     >>> felzen.polygons(np.array([[7, 7, -1]])).points.tolist()
-    [[2.0, 0.0], [2.0, 1.0], [0.0, 1.0], [0.0, 0.0], [2.0, 0.0]]
+    [[0.0, 0.0], [2.0, 0.0], [2.0, 1.0], [0.0, 1.0], [0.0, 0.0]]
     """
     label, corners, *offsets = _core.polygons(read_labels_on_host(labels), simplify)
     points = corners.astype(np.float64)

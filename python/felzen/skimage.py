@@ -100,19 +100,20 @@ def slic(
     *,
     channel_axis: int | None = -1,
 ) -> NDArray[np.intp]:
-    """`skimage.segmentation.slic` for 2-D RGB and grey images.
+    """`skimage.segmentation.slic` for images and volumes.
 
     The superpixels are like scikit-image's in number and quality, but not the same: the grid of
     centres differs, and so does the neighbour that a small piece joins.
 
     Args:
-        image: (M, N, 3) RGB, or (M, N) with `channel_axis=None`. Its least and greatest unmasked
-            sample count as black and white.
+        image: (M, N, C) or (Z, M, N, C), without C for `channel_axis=None`. Its least and
+            greatest unmasked sample count as black and white.
         n_segments: About how many superpixels to make.
         compactness: Higher gives squarer shapes. Grey images need about a hundredth of the value
             for RGB, as in scikit-image.
         max_num_iter: Rounds of k-means.
         sigma: Gaussian blur in pixels.
+        spacing: The size of a voxel, or of a pixel, along each axis.
         convert2lab: False compares RGB as it is, with a `compactness` as for grey.
         enforce_connectivity: False leaves each cluster one label, however many pieces it has.
         min_size_factor: Pieces below this share of the mean size join a neighbour.
@@ -121,8 +122,8 @@ def slic(
         channel_axis: The axis of the channels, or None for a grey image.
 
     Raises:
-        ValueError: For a volume, other channel counts, a sigma per axis, or a `spacing`,
-            `max_size_factor` or `slic_zero` that departs from its default.
+        ValueError: For a sigma per axis, or a `max_size_factor` or `slic_zero` that departs
+            from its default.
 
     >>> from felzen.skimage import slic
     >>> slic(np.zeros((4, 8, 3)), n_segments=2)[0]
@@ -133,30 +134,39 @@ def slic(
         raise InvalidInput("a 2-D array has no channel axis: pass channel_axis=None for grey")
     if channel_axis is not None:
         samples = np.moveaxis(samples, channel_axis, -1)
-    if samples.ndim != (2 if channel_axis is None else 3):
-        raise InvalidInput(f"felzen's slic works only on 2-D images, not on {samples.shape}")
-    channels = 1 if channel_axis is None else samples.shape[2]
+    rank = samples.ndim - (channel_axis is not None)
+    if rank not in (2, 3):
+        raise InvalidInput(f"slic works only on 2-D and 3-D images, not on {samples.shape}")
+    channels = 1 if channel_axis is None else samples.shape[-1]
     if convert2lab and channel_axis is not None and channels != 3:
         raise InvalidInput("convert2lab needs an RGB image")
     unsupported = {
-        f"{channels} channels": channels not in (1, 3),
         "a sigma per axis": np.ndim(sigma) != 0,
-        "spacing": spacing is not None and bool((np.asarray(spacing) != 1).any()),
         "another max_size_factor": enforce_connectivity and max_size_factor != 3,
         "slic_zero": slic_zero,
     }
     if asked := [name for name, is_asked in unsupported.items() if is_asked]:
         raise InvalidInput(f"felzen's slic does not support {', '.join(asked)}: use scikit-image's")
-    as_rgb = channels == 3 and convert2lab is not None and not convert2lab
+    as_rgb = channels not in (1, 3) or (
+        channels == 3 and convert2lab is not None and not convert2lab
+    )
     unit = _LEVEL_OF_WHITE if as_rgb else _LIGHTNESS_OF_WHITE if channels == 1 else 1
+    keep = None if mask is None else np.asarray(mask)
+    sides = [1.0] * rank if spacing is None else np.asarray(spacing, float).tolist()[-rank:]
+    layout: dict[str, Any] = {"channel_axis": -1}
+    shape = samples.shape[:rank]
+    if rank == 3 or sides != [1, 1]:
+        depth = shape if rank == 3 else (1, *shape)
+        samples = samples.reshape(*depth, channels)
+        keep = keep if keep is None or rank == 3 else keep[None]
+        layout = {"axes": "zyxc", "spacing": [min(sides), *sides][-3:]}
     labels = segment(
         samples,
-        sigma=sigma,
+        sigma=sigma / min(sides),
         start_label=start_label,
         convention="scikit_image",
         method="slic",
-        mask=None if mask is None else np.asarray(mask),
-        channel_axis=-1,
+        mask=keep,
         range=("0%", "100%"),
         segments=round(n_segments),
         compactness=compactness * unit,
@@ -164,5 +174,6 @@ def slic(
         colour_space="rgb" if as_rgb else "lab",
         connected="on" if enforce_connectivity else "off",
         min_size_factor=min_size_factor if enforce_connectivity else "auto",
-    )
+        **layout,
+    ).reshape(shape)
     return np.asarray(labels if mask is None else np.maximum(labels, start_label - 1), np.intp)

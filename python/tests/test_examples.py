@@ -11,7 +11,7 @@ import felzen
 
 @pytest.mark.parametrize(
     "name",
-    " ._catalogue ._graph ._proposals ._regions ._segment ._shapes ._tree ._video .opencv .selectivesearch .skimage".split(
+    " ._bands ._catalogue ._graph ._proposals ._regions ._segment ._shapes ._tree ._video .opencv .selectivesearch .skimage".split(
         " "
     ),
 )

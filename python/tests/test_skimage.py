@@ -151,11 +151,7 @@ def test_slic_labels_masked_pixels_as_scikit_image_does(image, start_label):
     ("shape", "options", "message"),
     [
         ((8, 8), {}, "channel_axis=None"),
-        ((8, 8, 8), {"channel_axis": None}, "2-D"),
-        ((8, 8, 8, 3), {}, "2-D"),
-        ((8, 8, 4), {}, "4 channels"),
         ((8, 8, 3), {"sigma": (1, 2)}, "sigma"),
-        ((8, 8, 3), {"spacing": (1, 2)}, "spacing"),
         ((8, 8, 1), {"convert2lab": True}, "RGB"),
         ((8, 8, 3), {"max_size_factor": 9}, "max_size_factor"),
         ((8, 8, 3), {"slic_zero": True}, "slic_zero"),

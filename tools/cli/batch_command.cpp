@@ -24,13 +24,12 @@ struct BatchArguments {
 };
 
 void run(const BatchArguments& arguments) {
-  const jobs::Settings settings{arguments.method.variants(), arguments.input.read_options(),
-                                arguments.input.range()};
+  const jobs::Settings settings = arguments.input.settings(arguments.method.variants());
   const jobs::BatchReport report = jobs::run_batch({
       .input = arguments.source,
       .output = arguments.output,
       .settings = settings,
-      .suffixes = arguments.outputs.outputs('.' + arguments.format, !arguments.input.range()),
+      .suffixes = arguments.outputs.outputs('.' + arguments.format, !arguments.input.has_range()),
       .shard = jobs::Shard::parse(arguments.shard),
       .overwrite = arguments.overwrite,
       .placement_for =

@@ -65,7 +65,7 @@ void check_options_for_stored_results(const EvalArguments& arguments) {
     if (given(name))
       throw InvalidInput(name +
                          " has no effect on stored results; it would need a method (--method)");
-  for (const std::string name : {"--page", "--channel-axis"})
+  for (const std::string name : {"--page", "--channel-axis", "--level", "--bands"})
     if (given(name) && arguments.images.empty())
       throw InvalidInput(name + " has no effect on stored results; it is for --images or --method");
 }

@@ -5,6 +5,16 @@
 #include <felzen/error.hpp>
 
 namespace felzen::cli {
+namespace {
+
+ValueRange parse_range(const std::string& text) {
+  if (const std::optional<ValueRange> range = ValueRange::parse(text)) return *range;
+  throw InvalidInput(
+      "--range must be auto, LO:HI with LO below HI, or two percentiles such as 1%:99%, not '" +
+      text + "'");
+}
+
+}  // namespace
 
 void InputArguments::add_to(CLI::App& command, bool with_markers) {
   command.add_option("--mask", mask_, "Image whose zero pixels are left out, with the label -1")
@@ -18,7 +28,18 @@ void InputArguments::add_to(CLI::App& command, bool with_markers) {
   command.add_option("--page", page_, "Page of a multi-page file or animation, from 0");
   command.add_option("--channel-axis", channel_axis_,
                      "The axis of a .npy array that holds its channels: -1 for HxWxC, 0 for CxHxW");
+  command.add_option("--level", level_,
+                     "Level of a slide or another pyramid, where 0 is the largest");
+  command
+      .add_option("--bands", bands_,
+                  "Take only these bands, counted from 1. An alpha band among them is data")
+      ->type_name("B1,B2")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->default_str("");
   add_range_to(command);
+  command.add_flag("--per-band", per_band_,
+                   "Find --range for each band alone. --range may also list one for each band");
 }
 
 void InputArguments::add_range_to(CLI::App& command) {
@@ -30,12 +51,20 @@ void InputArguments::add_range_to(CLI::App& command) {
 }
 
 std::optional<ValueRange> InputArguments::range() const {
-  if (range_.empty()) return std::nullopt;
-  if (const std::optional<ValueRange> range = ValueRange::parse(range_)) return range;
-  throw InvalidInput(
-      "--range must be auto, LO:HI with LO below HI, or two percentiles such as "
-      "1%:99%, not '" +
-      range_ + "'");
+  if (per_band_ || range_.contains(','))
+    throw InvalidInput("a range for each band is for segment, batch and propose");
+  return range_.empty() ? std::nullopt : std::optional(parse_range(range_));
+}
+
+jobs::Settings InputArguments::settings(std::vector<Variant> variants) const {
+  jobs::Settings settings{std::move(variants), read_options(), {}};
+  if (!per_band_ && !range_.contains(',')) {
+    settings.range = range();
+    return settings;
+  }
+  for (const std::string& text : CLI::detail::split(range_.empty() ? "auto" : range_, ','))
+    settings.band_ranges.push_back(parse_range(text));
+  return settings;
 }
 
 void add_label_format_option(CLI::App& command, std::string& format) {

@@ -19,6 +19,8 @@ constexpr std::string_view kExamples[] = {
     "segment photo.jpg --preset objects --merge-to 12 --stats objects.csv",
     "segment photo.jpg --merge-to 10,30,100 --preview cuts.png --contact-sheet",
     "segment photo.jpg --polygons segments.geojson --simplify 1 --coco masks.json",
+    "segment scene.vrt --bands 4,3,2 --range 0:3000 --memory 4G -o labels.tif",
+    "segment stack.tif --axes zyx --spacing 3,1,1 -o labels.tif",
     "video clip.mp4 -o segmented.mp4 --style overlay --smoothing 0.5",
     "video clip.mp4 --end 20 --resize 640x --labels frames --stats table.csv",
     "batch photos -o results --k 500",

@@ -57,11 +57,13 @@ std::vector<std::string> MethodArguments::listed() const {
   return names;
 }
 
-std::vector<Variant> MethodArguments::variants(const NamedValues& swept) const {
+std::vector<Variant> MethodArguments::variants(const NamedValues& swept,
+                                               std::string_view left_out) const {
   NamedLists lists;
   for (const auto& [name, value] : swept) lists.push_back({name, {value}});
   for (const std::string& name : names_) {
-    if (!given(name) || std::ranges::contains(swept, name, &NamedValues::value_type::first))
+    if (!given(name) || name == left_out ||
+        std::ranges::contains(swept, name, &NamedValues::value_type::first))
       continue;
     std::vector<Value>& values = lists.emplace_back(name, std::vector<Value>()).second;
     for (const std::string& text : command_->get_option(spelt(Spelling::flags, name))->results())

@@ -17,7 +17,8 @@ class MethodArguments {
   void add_to(CLI::App& command, bool with_lists);
 
   /// Validated. `swept` overrides what was typed, and the rest comes from the preset, if any.
-  std::vector<Variant> variants(const NamedValues& swept = {}) const;
+  std::vector<Variant> variants(const NamedValues& swept = {},
+                                std::string_view left_out = {}) const;
   /// The first variant's.
   Options options(const NamedValues& swept = {}) const { return variants(swept)[0].options; }
   /// The options for which several values were typed.

@@ -70,6 +70,7 @@ jobs::Outputs OutputArguments::outputs(const std::string& labels, bool stretch, 
   jobs::Outputs outputs = settings_;
   outputs.labels = labels;
   outputs.stretch = stretch;
+  outputs.stretch_each_band = command_->count("--bands") > 0;
   outputs.style = parse_style(style_);
   outputs.search.mode = parse_search_mode(search_mode_);
   for (const Kind& kind : kKinds)

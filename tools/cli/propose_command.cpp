@@ -30,7 +30,7 @@ void run(const ProposeArguments& arguments) {
       .boxes = arguments.boxes, .box_masks = arguments.masks, .search = arguments.search};
   outputs.search.mode = parse_search_mode(arguments.mode);
   outputs.search.ranking = parse_ranking(arguments.ranking);
-  const jobs::Settings settings{{{}}, arguments.input.read_options(), arguments.input.range()};
+  const jobs::Settings settings = arguments.input.settings({{}});
   arguments.device.placement();  // Refuses a misspelt device before the file is read.
   outputs.check(settings.variants);
   const std::filesystem::path input = arguments.image;
@@ -42,8 +42,9 @@ void run(const ProposeArguments& arguments) {
   jobs::OutputWriter writer(arguments.device.placement_for(
       double(image.view.pixels()) * kSegmentations[int(outputs.search.mode)], {}));
   io::StagedFiles staged;
-  const std::size_t count = io::naming_file(
-      input, [&] { return writer.stage_proposals(outputs, input.filename(), image.view, staged); });
+  const std::size_t count = io::naming_file(input, [&] {
+    return writer.stage_proposals(outputs, input.filename(), image.to_segment(), staged);
+  });
   for (io::AtomicFile& file : staged) file.commit();
   std::cerr << fmt::format("{} boxes in {:.1f} ms\n", count, watch.ms());
 }

@@ -25,11 +25,19 @@ enum class Purpose {
   labels,     ///< Stored numbers: no palette, scaling or inversion.
 };
 
+struct Rows {
+  int top;
+  int count;
+};
+
 struct Request {
   std::optional<int> page{};
   Purpose purpose = Purpose::picture;
   std::optional<int> channel_axis{};
   Extent* extent = nullptr;
+  int level = 0;
+  std::vector<int> bands{};    ///< From 1.
+  std::optional<Rows> rows{};  ///< Only those of a TIFF.
 
   /// Decoders call this before they allocate pixels, so that a lack of memory can be put in
   /// figures.

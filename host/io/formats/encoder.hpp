@@ -4,7 +4,6 @@
 #include <string>
 
 #include "host/io/image.hpp"
-#include "host/io/layer.hpp"
 
 namespace felzen {
 struct Hierarchy;
@@ -15,10 +14,10 @@ namespace felzen::io {
 // Each returns the bytes of a file, and throws `Error` with a cause that names no file.
 
 std::string encode_label_png(ConstLabelView labels);
-std::string encode_label_tiff(ConstLabelView labels, const GeoTags* georeferencing);
+/// The rows are divided among the `pages`.
+std::string encode_label_tiff(ConstLabelView labels, const GeoTags* georeferencing, int pages = 1);
 std::string encode_rgb_png(const std::uint8_t* packed_rgb, int width, int height);
 std::string encode_rgb_jpeg(const std::uint8_t* packed_rgb, int width, int height);
-std::string encode_geojson(const Layer& layer);
 std::string encode_tree(const Hierarchy& hierarchy);
 
 /// The array follows it as it lies in memory. `type` is NumPy's code, such as "<i4".

@@ -3,16 +3,16 @@
 
 #include <nlohmann/json.hpp>
 
-#include "host/io/formats/encoder.hpp"
+#include "host/io/write_layer.hpp"
 
 namespace felzen::io {
 namespace {
 
 class GeoJson {
  public:
-  explicit GeoJson(const Layer& layer) : layer_(layer) {}
+  GeoJson(const Layer& layer, AtomicFile& file) : layer_(layer), file_(file) {}
 
-  std::string encode() && {
+  void write() {
     const Place& place = layer_.place;
     add(R"({"type":"FeatureCollection",)");
     // RFC 7946 allows only longitude and latitude, but GDAL and QGIS heed this older member.
@@ -21,13 +21,23 @@ class GeoJson {
       add(R"("crs":{"type":"name","properties":{"name":)" +
           name.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + "}},");
     }
-    add(R"("features":)");
-    add_list(0, std::ssize(layer_.polygons.labels), [&](std::int64_t i) { add_feature(i); });
-    add("}\n");
-    return fmt::to_string(text_);
+    add(R"("features":[)");
+    for (std::string_view separator; (polygons_ = layer_.next()); flush()) {
+      for (std::size_t i = 0; i < polygons_->labels.size(); ++i) {
+        add(std::exchange(separator, ","));
+        add_feature(i);
+      }
+    }
+    add("]}\n");
+    flush();
   }
 
  private:
+  void flush() {
+    file_.write(std::as_bytes(std::span(text_.data(), text_.size())));
+    text_.clear();
+  }
+
   void add(std::string_view piece) { text_.append(piece); }
 
   void add_number(double number) {
@@ -47,10 +57,10 @@ class GeoJson {
   }
 
   void add_polygon(std::int64_t polygon) {
-    const std::vector<std::int64_t>& rings = layer_.polygons.polygon_offsets;
+    const std::vector<std::int64_t>& rings = polygons_->polygon_offsets;
     add_list(rings[polygon], rings[polygon + 1], [&](std::int64_t ring) {
       std::string_view opening = "[[";
-      layer_.for_each_point(ring, [&](double x, double y) {
+      layer_.for_each_point(polygons_->ring(ring), [&](double x, double y) {
         add(std::exchange(opening, "],["));
         add_number(x);
         add(",");
@@ -60,9 +70,9 @@ class GeoJson {
     });
   }
 
-  void add_feature(std::int64_t feature) {
+  void add_feature(std::size_t feature) {
     cells_.clear();
-    layer_.fill(feature, cells_);
+    layer_.fill(polygons_->labels[feature], cells_);
     add("\n{\"type\":\"Feature\",\"properties\":{");
     for (std::size_t i = 0; i < cells_.size(); ++i) {
       add(i ? ",\"" : "\"");
@@ -70,8 +80,8 @@ class GeoJson {
       add("\":");
       add_number(cells_[i]);
     }
-    const std::int64_t begin = layer_.polygons.feature_offsets[feature];
-    const std::int64_t end = layer_.polygons.feature_offsets[feature + 1];
+    const std::int64_t begin = polygons_->feature_offsets[feature];
+    const std::int64_t end = polygons_->feature_offsets[feature + 1];
     if (end - begin == 1) {
       add(R"(},"geometry":{"type":"Polygon","coordinates":)");
       add_polygon(begin);
@@ -83,12 +93,14 @@ class GeoJson {
   }
 
   const Layer& layer_;
+  AtomicFile& file_;
+  const Polygons* polygons_ = nullptr;
   fmt::memory_buffer text_;
   std::vector<double> cells_;
 };
 
 }  // namespace
 
-std::string encode_geojson(const Layer& layer) { return GeoJson(layer).encode(); }
+void write_geojson(const Layer& layer, AtomicFile& file) { GeoJson(layer, file).write(); }
 
 }  // namespace felzen::io

@@ -6,10 +6,12 @@
 #include <cstring>
 #include <vector>
 
+#include "host/base/packed_rows.hpp"
 #include "host/io/formats/decoder.hpp"
 #include "host/io/formats/encoder.hpp"
 #include "host/io/formats/npy_axes.hpp"
 #include "host/io/pixels.hpp"
+#include "host/io/volumes/volume.hpp"
 
 namespace felzen::io {
 namespace {
@@ -88,8 +90,7 @@ struct Axes {
   Axis channels;
 };
 
-Axes name_axes(const Header& header, const Request& request) {
-  const std::optional<std::size_t> channel_axis = find_channel_axis(header.shape, request);
+std::vector<Axis> stored_axes(const Header& header) {
   const std::size_t rank = header.shape.size();
   std::vector<Axis> axes(rank);
   std::uint64_t stride = header.item_bytes();
@@ -98,12 +99,20 @@ Axes name_axes(const Header& header, const Request& request) {
     axes[axis] = {header.shape[axis], stride};
     stride *= header.shape[axis];
   }
+  return axes;
+}
+
+Axes name_axes(const Header& header, const Request& request) {
+  const std::optional<std::size_t> channel_axis = find_channel_axis(header.shape, request);
+  std::vector<Axis> axes = stored_axes(header);
+  std::uint64_t bytes = header.item_bytes();
+  for (const Axis axis : axes) bytes *= axis.size;
   Axis channels{1, static_cast<std::uint64_t>(header.item_bytes())};
   if (channel_axis) {
     channels = axes[*channel_axis];
     axes.erase(axes.begin() + static_cast<std::ptrdiff_t>(*channel_axis));
   }
-  if (axes.size() == 2) axes.insert(axes.begin(), {1, stride});
+  if (axes.size() == 2) axes.insert(axes.begin(), {1, bytes});
   return {axes[0], axes[1], axes[2], channels};
 }
 
@@ -175,6 +184,39 @@ Decoded decode_npy(const FileReader& file, const Request& request) {
   if (code == "u8") check_fits_signed(image.view);
   image.axes_unnamed = header.shape.size() > 2;
   return {image};
+}
+
+Volume decode_npy_volume(const FileReader& file, const std::string& axes) {
+  const Header header = parse_header(file);
+  if (header.shape.size() != axes.size())
+    throw Error(fmt::format("an array of shape {} does not have the axes {}",
+                            shape_text(header.shape), axes));
+  const std::vector<Axis> stored = stored_axes(header);
+  const auto axis = [&](char name) {
+    return axes.contains(name) ? stored[axes.find(name)] : Axis{};
+  };
+  ImageView slice =
+      checked_shape(axis('x').size, axis('y').size, axis('c').size, header.data_type.type);
+  checked_shape(slice.pixels(), axis('z').size, 1, slice.type);
+  ImageView shape = slice;
+  shape.height *= int(axis('z').size);
+  const std::size_t bytes = shape.pixels() * shape.channels * header.item_bytes();
+  check_file_can_hold(shape, double(bytes), file.size() - header.data_offset);
+  if (header.data_type.code == "b1") shape.range = ValueRange::between(0, 1);
+
+  const FileBytes data = file.part(header.data_offset, bytes);
+  Volume volume{allocate_image(shape), int(axis('z').size), {}, axes};
+  std::erase(volume.axes, 'c');
+  slice.strides = Strides(axis('y').stride, axis('x').stride, axis('c').stride);
+  const std::size_t slice_bytes = slice.packed_strides().row * slice.height;
+  for (int z = 0; z < volume.depth; ++z) {
+    slice.data = data.buffer.get() + z * axis('z').stride;
+    const bool usable = !header.big_endian && header.data_type.code != "f2";
+    const Image converted = usable ? Image{slice} : convert(slice, header);
+    pack_rows(converted.view, &volume.slices.pixels[z * slice_bytes]);
+  }
+  if (header.data_type.code == "u8") check_fits_signed(volume.slices.view);
+  return volume;
 }
 
 std::string encode_npy_header(std::string_view type, const std::vector<std::int64_t>& shape) {

@@ -58,9 +58,11 @@ std::optional<std::size_t> find_channel_axis(Shape shape, const Request& request
   if (rank == 3 && is_grey_stack(shape, request)) return std::nullopt;
   if (request.channel_axis) return given_axis(shape, *request.channel_axis);
   if (rank == 4) ask_for_axes(shape, "pass --channel-axis 1 for NxCxHxW or -1 for NxHxWxC");
-  ask_for_axes(shape, fmt::format("pass --channel-axis 0 for CxHxW or -1 for HxWxC, or {}",
-                                  request.page ? "save a stack of grey images as NxHxWx1"
-                                               : "--page N for a stack of grey images"));
+  ask_for_axes(
+      shape, fmt::format("pass --channel-axis 0 for CxHxW or -1 for HxWxC, or {}",
+                         request.page
+                             ? "save a stack of grey images as NxHxWx1"
+                             : "--page N for a stack of grey images, or --axes zyx for a volume"));
 }
 
 }  // namespace felzen::io

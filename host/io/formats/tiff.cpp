@@ -1,28 +1,21 @@
-// Which directory of a TIFF file to read, and what its samples mean.
-
-#include <fmt/format.h>
+// Which directories of a TIFF file make up an image.
 
 #include <algorithm>
+#include <climits>
 #include <cstdlib>
-#include <vector>
 
-#include "host/io/formats/declared_depth.hpp"
+#include "host/io/bands.hpp"
 #include "host/io/formats/tiff_depth.hpp"
 #include "host/io/formats/tiff_geo.hpp"
-#include "host/io/formats/tiff_samples.hpp"
-#include "host/io/mask.hpp"
+#include "host/io/formats/tiff_page.hpp"
+#include "host/io/formats/tiff_planes.hpp"
 #include "host/io/orientation.hpp"
-#include "host/io/pixels.hpp"
+#include "host/io/rasters/raster.hpp"
+#include "host/io/rasters/row_reader.hpp"
 #include "host/io/tiff_stack.hpp"
 
 namespace felzen::io {
 namespace {
-
-struct TiffPage {
-  std::uint64_t pixels = 0;  ///< The offset of its directory.
-  std::uint64_t mask = 0;    ///< Likewise, or 0.
-  int ome_bits = 0;          ///< The significant bits that the file declares for all pages, or 0.
-};
 
 // ImageJ gives a stack past 4 GB one directory, and counts its images in the description.
 std::size_t described_images(const TiffFile& file) {
@@ -42,6 +35,13 @@ bool is_packed_stack(const TiffFile& file) {
   return images > 1 && TIFFLastDirectory(file.get()) && images * page_bytes <= file.size();
 }
 
+std::vector<std::uint64_t> children_of(const TiffFile& file) {
+  std::uint16_t count = 0;
+  const std::uint64_t* offsets = nullptr;
+  TIFFGetField(file.get(), TIFFTAG_SUBIFD, &count, &offsets);
+  return {offsets, offsets + count};
+}
+
 std::vector<TiffPage> list_pages(const TiffFile& file) {
   TIFF* tiff = file.get();
   if (is_packed_stack(file)) {
@@ -49,182 +49,63 @@ std::vector<TiffPage> list_pages(const TiffFile& file) {
   }
   const std::uint64_t first = TIFFCurrentDirOffset(tiff);
   const int ome_bits = ome_significant_bits(file);
-  std::uint16_t children = 0;
-  const std::uint64_t* child_offsets = nullptr;
-  TIFFGetField(tiff, TIFFTAG_SUBIFD, &children, &child_offsets);
+  const bool has_children = !children_of(file).empty();
   std::vector<TiffPage> pages;
   while (true) {
     const auto kind = file.field<std::uint32_t>(TIFFTAG_SUBFILETYPE);
-    if (!(kind & FILETYPE_REDUCEDIMAGE)) {
-      if (!(kind & FILETYPE_MASK)) {
-        pages.push_back({TIFFCurrentDirOffset(tiff), 0, ome_bits});
-      } else if (!pages.empty()) {
-        pages.back().mask = TIFFCurrentDirOffset(tiff);
-      }
-    }
+    const std::uint64_t offset = TIFFCurrentDirOffset(tiff);
+    const auto role = kind & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK);
+    if (role == 0) pages.push_back({offset, 0, ome_bits, children_of(file)});
+    if (role == FILETYPE_MASK && !pages.empty()) pages.back().mask = offset;
+    if (role == FILETYPE_REDUCEDIMAGE && !pages.empty()) pages.back().reduced.push_back(offset);
     if (TIFFLastDirectory(tiff)) break;
     file.check(TIFFReadDirectory(tiff));
   }
   if (!pages.empty()) return pages;
-  if (children > 0) throw Error("is a camera raw file or shows only a thumbnail; export an image");
+  if (has_children) throw Error("is a camera raw file or shows only a thumbnail; export an image");
   return {{first, 0, ome_bits}};
 }
 
-int colour_samples(int photometric) {
-  if (photometric == PHOTOMETRIC_SEPARATED) return 4;
-  return photometric == PHOTOMETRIC_RGB ? 3 : 1;
-}
-
-// Moves the alpha sample, if there is one, to the end of each pixel.
-void find_alpha(const TiffFile& file, int photometric, Image& image) {
-  ImageView& view = image.view;
-  std::uint16_t count = 0;
-  const std::uint16_t* kinds = nullptr;
-  TIFFGetField(file.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds);
-  const std::uint16_t* alpha = std::find_if(kinds, kinds + count, [](int kind) {
-    return kind == EXTRASAMPLE_ASSOCALPHA || kind == EXTRASAMPLE_UNASSALPHA;
-  });
-  if (alpha == kinds + count || count >= view.channels) {
-    // OpenCV, among others, writes RGBA without saying what the fourth sample is.
-    view.alpha =
-        photometric == PHOTOMETRIC_RGB && view.channels == 4 && file.has_undeclared_samples();
-    return;
+/// A file's images at one level of their pyramids.
+class TiffImages {
+ public:
+  TiffImages(const TiffFile& file, int level) : level_(level) {
+    const std::string description(file.description());
+    const int samples = file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
+    const auto pixel_size = [&](std::uint32_t tag) {
+      return 1 / double(file.field<float>(tag, 1));
+    };
+    const std::array sizes{pixel_size(TIFFTAG_YRESOLUTION), pixel_size(TIFFTAG_XRESOLUTION)};
+    pages_ = list_pages(file);
+    planes = planes_of(description, pages_.size(), samples, sizes);
   }
-  view.alpha = true;
-  const Strides strides = view.packed_strides();
-  const std::ptrdiff_t tail = (kinds + count - alpha) * strides.channel;
-  for (std::int64_t i = 1; tail > strides.channel && i <= view.pixels(); ++i) {
-    std::uint8_t* end = image.pixels.get() + i * strides.pixel;
-    std::rotate(end - tail, end - tail + strides.channel, end);
-  }
-}
 
-template <class Sample>
-void invert_colours(Image& image, std::uint32_t white) {
-  const std::span<Sample> samples = samples_of<Sample>(image);
-  for (std::size_t i = 0; i < samples.size(); i += image.view.channels) {
-    for (Sample& sample : samples.subspan(i, image.view.colour_channels())) sample = white - sample;
+  TiffPage page(std::size_t index) const {
+    const TiffPage& full = pages_[index];
+    check_level(level_, int(full.reduced.size()) + 1);
+    return level_ ? TiffPage{full.reduced[level_ - 1], 0, full.ome_bits} : full;
   }
-}
 
-template <class Sample>
-void look_up_palette(const std::span<const std::uint16_t> (&palette)[3], int shift, Image& image) {
-  ImageView shape = image.view;
-  shape.channels = 3 + shape.alpha;
-  shape.type = sizeof(Sample) == 1 ? SampleType::u8 : SampleType::u16;
-  const Image colours = allocate_image(shape);
-  Sample* to = samples_of<Sample>(colours).data();
-  for_each_pixel(image.view, [&](std::size_t, auto sample) {
-    for (const auto& ramp : palette) *to++ = ramp[static_cast<std::size_t>(sample(0))] >> shift;
-    if (shape.alpha) *to++ = sample(image.view.channels - 1) != 0 ? ~0 : 0;
-  });
-  image.view = colours.view;
-  image.pixels = colours.pixels;
-  view_as_grey_if_colourless(image.view);
-}
-
-void expand_palette(const TiffFile& file, std::size_t size, Image& image) {
-  const std::uint16_t* ramps[3] = {};
-  file.check(TIFFGetField(file.get(), TIFFTAG_COLORMAP, &ramps[0], &ramps[1], &ramps[2]));
-  const std::span<const std::uint16_t> palette[] = {
-      {ramps[0], size}, {ramps[1], size}, {ramps[2], size}};
-  const auto all_entries = [&](const auto& test) {
-    return std::ranges::all_of(palette, [&](auto ramp) { return std::ranges::all_of(ramp, test); });
-  };
-  // Writers store 8-bit colours times 1, 256 or 257.
-  if (all_entries([](int entry) { return entry < 256; })) {
-    look_up_palette<std::uint8_t>(palette, 0, image);
-  } else if (all_entries([](int entry) { return entry % 256 == 0 || entry % 257 == 0; })) {
-    look_up_palette<std::uint8_t>(palette, 8, image);
-  } else {
-    look_up_palette<std::uint16_t>(palette, 0, image);
-  }
-}
-
-template <class Sample>
-void samples_to_light(const TiffFile& file, int photometric, Image& image) {
-  const int bits = file.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
-  const std::uint32_t white = (1U << bits) - 1;
-  if (photometric == PHOTOMETRIC_PALETTE) {
-    expand_palette(file, white + 1, image);
-    return;
-  }
-  // tifffile marks every boolean array as white-is-zero, though its users mean true for "keep".
-  const bool boolean_array = bits == 1 && file.description().starts_with("{\"shape\":");
-  if (photometric == PHOTOMETRIC_SEPARATED) {
-    invert_colours<Sample>(image, white);
-    inks_to_rgb<Sample>(image);
-  } else if (photometric == PHOTOMETRIC_MINISWHITE && !boolean_array) {
-    invert_colours<Sample>(image, white);
-  }
-  set_white_level(image, white);
-}
-
-// The colour model in which libtiff will hand over the samples.
-int prepare_colour_model(const TiffFile& file) {
-  const int photometric = file.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
-  const int channels = file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
-  const int bits = file.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
-  if (photometric == PHOTOMETRIC_YCBCR &&
-      file.field<std::uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_JPEG &&
-      file.field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG) {
-    file.check(TIFFSetField(file.get(), TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB));
-    return PHOTOMETRIC_RGB;
-  }
-  const bool odd_inks = photometric == PHOTOMETRIC_SEPARATED && bits != 8 && bits != 16;
-  return odd_inks || channels < colour_samples(photometric) ? PHOTOMETRIC_MINISBLACK : photometric;
-}
-
-// The range of the samples once `samples_to_light` has run.
-ValueRange range_of_light(const TiffFile& file, int photometric, const ImageView& stored,
-                          int ome_bits) {
-  if (photometric > PHOTOMETRIC_RGB || file.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE) != 16)
-    return {};
-  const int bits = ome_bits != 0 ? ome_bits : tagged_significant_bits(file);
-  const ValueRange range = declared_range(stored, bits, SignificantBits::low);
-  if (photometric != PHOTOMETRIC_MINISWHITE || range.kind != ValueRange::Kind::given) return range;
-  return ValueRange::between(65535 - range.high, 65535);
-}
-
-Image read_page(const TiffFile& file, const Request& request, int ome_bits) {
-  if (file.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH) > 1) {
-    throw Error("is a volume in one TIFF directory; save it as pages, and use --page N");
-  }
-  const int photometric = prepare_colour_model(file);
-  const auto georeferencing = read_georeferencing(file);
-  const std::optional<double> nodata = read_nodata(file);
-  const bool stored_as_numbers = photometric <= PHOTOMETRIC_SEPARATED;
-  Image image = stored_as_numbers
-                    ? read_tiff_samples(file, georeferencing ? nodata.value_or(0) : nodata, request)
-                    : read_tiff_as_rgb(file, request);
-  image.georeferencing = georeferencing;
-  if (stored_as_numbers) find_alpha(file, photometric, image);
-  if (nodata) mask_nodata(image, *nodata);
-  if (request.purpose == Purpose::picture)
-    image.view.range = range_of_light(file, photometric, image.view, ome_bits);
-  if (stored_as_numbers && request.purpose != Purpose::labels) {
-    if (image.view.type == SampleType::u8) {
-      samples_to_light<std::uint8_t>(file, photometric, image);
-    } else if (image.view.type == SampleType::u16) {
-      samples_to_light<std::uint16_t>(file, photometric, image);
+  Decoded decode(TiffFile& tiff, std::size_t image, Request request) const {
+    const std::vector<std::size_t>& channels = planes.images.at(image);
+    if (channels.size() == 1) return decode_page(tiff, page(channels[0]), request);
+    const std::vector<int> bands = std::exchange(request.bands, {});
+    std::vector<Image> parts;
+    int orientation = 1;
+    for (const std::size_t channel : channels) {
+      Decoded part = decode_page(tiff, page(channel), request);
+      parts.push_back(std::move(part.image));
+      orientation = part.orientation;
     }
+    return {with_bands(interleaved(parts), bands), orientation};
   }
-  return image;
-}
 
-Decoded decode_page(TiffFile& tiff, const TiffPage& page, const Request& request) {
-  tiff.select_directory(page.pixels);
-  Decoded decoded{read_page(tiff, request, page.ome_bits)};
-  // Georeferencing describes the raster as stored, which is also how GIS programs show it.
-  if (!decoded.image.georeferencing) {
-    decoded.orientation = tiff.field<std::uint16_t>(TIFFTAG_ORIENTATION);
-  }
-  if (page.mask != 0) {
-    tiff.select_directory(page.mask);
-    mask_with(decoded.image, read_tiff_samples(tiff, 0));
-  }
-  return decoded;
-}
+  Planes planes;
+
+ private:
+  int level_;
+  std::vector<TiffPage> pages_;
+};
 
 }  // namespace
 
@@ -234,25 +115,61 @@ bool is_tiff(std::string_view bytes) {
   return std::ranges::count(kMagics, bytes.substr(0, 4)) > 0;
 }
 
-ImageStack open_tiff_stack(const std::filesystem::path& path) {
+ImageStack open_tiff_stack(const std::filesystem::path& path, int level) {
   return read_file(path, [&](const FileReader& file) {
-    const std::vector<TiffPage> pages = list_pages(TiffFile(file));
-    const auto read = [=](std::size_t page) {
+    const TiffImages images(TiffFile(file), level);
+    const auto read = [=](std::size_t index) {
       const auto decode = [&](const FileReader& same) {
         TiffFile tiff(same);
-        Decoded decoded = decode_page(tiff, pages.at(page), {});
+        Decoded decoded = images.decode(tiff, index, {});
         return turn_upright(std::move(decoded.image), decoded.orientation);
       };
       return naming_file(path, [&] { return file.if_unchanged(decode); });
     };
-    return ImageStack{pages.size(), read};
+    return ImageStack{images.planes.images.size(), read, images.planes.slices,
+                      images.planes.spacing};
   });
 }
 
 Decoded decode_tiff(const FileReader& file, const Request& request) {
   TiffFile tiff(file);
-  const std::vector<TiffPage> pages = list_pages(tiff);
-  return decode_page(tiff, pages[choose_page(request, pages.size())], request);
+  const TiffImages images(tiff, request.level);
+  return images.decode(tiff, choose_page(request, images.planes.images.size()), request);
+}
+
+std::optional<RowReader> open_tiff_rows(const FileReader& file, const Request& request) {
+  TiffFile tiff(file);
+  const TiffImages images(tiff, request.level);
+  const std::size_t image = choose_page(request, images.planes.images.size());
+  const std::vector<std::size_t>& channels = images.planes.images[image];
+  tiff.select_directory(images.page(channels[0]).pixels);
+  const auto number = [&](std::uint32_t tag) { return tiff.field<std::uint16_t>(tag); };
+  const int photometric = number(TIFFTAG_PHOTOMETRIC);
+  const bool is_jpeg = photometric == PHOTOMETRIC_YCBCR &&
+                       number(TIFFTAG_COMPRESSION) == COMPRESSION_JPEG &&
+                       number(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG;
+  const auto width = tiff.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH);
+  const auto height = tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH);
+  if ((photometric > PHOTOMETRIC_RGB && !is_jpeg) || std::max(width, height) > INT_MAX ||
+      (number(TIFFTAG_ORIENTATION) > 1 && !read_georeferencing(tiff)))
+    return {};
+  const auto bytes =
+      std::min<std::size_t>(channels.size() * number(TIFFTAG_SAMPLESPERPIXEL) *
+                                std::bit_ceil((number(TIFFTAG_BITSPERSAMPLE) + 7u) / 8),
+                            1 << 20);
+  return RowReader{int(width), int(height), int(bytes), [=](Rows rows) {
+                     Request part = request;
+                     part.rows = rows;
+                     TiffFile again(file);
+                     return images.decode(again, image, part).image;
+                   }};
+}
+
+bool tiff_needs_gdal(const FileReader& file, int level) {
+  constexpr std::uint32_t kGdalMetadataTag = 42112;
+  const TiffFile tiff(file);
+  return read_text_tag(tiff, kGdalMetadataTag).contains("colorinterp") ||
+         (level > 0 && read_georeferencing(tiff));
 }
 
 }  // namespace felzen::io

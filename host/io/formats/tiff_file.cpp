@@ -2,6 +2,8 @@
 
 #include <felzen/error.hpp>
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstdio>
 #include <mutex>
@@ -64,6 +66,8 @@ TiffFile::TiffFile(std::string& output, bool big_tiff) : output_(&output) {
   open(big_tiff ? "w8" : "w");
 }
 
+TiffFile::TiffFile(int descriptor) : descriptor_(descriptor) { open("w8"); }
+
 TiffFile::~TiffFile() {
   TIFFClose(tiff_);
   own_files().remove(this);
@@ -100,7 +104,7 @@ void TiffFile::select_directory(std::uint64_t offset) {
 
 void TiffFile::check(bool succeeded) const {
   if (succeeded) return;
-  throw Error((output_ ? "cannot encode TIFF: " : "the TIFF file is truncated or corrupt: ") +
+  throw Error((!input_ ? "cannot encode TIFF: " : "the TIFF file is truncated or corrupt: ") +
               (problem_.empty() ? "data is missing" : problem_));
 }
 
@@ -127,6 +131,8 @@ tmsize_t TiffFile::on_read(void* self, void* to, tmsize_t size) {
   try {
     if (file.input_) {
       count = file.input_->copy(to, file.position_, size);
+    } else if (!file.output_) {
+      count = std::max<ssize_t>(pread(file.descriptor_, to, size, off_t(file.position_)), 0);
     } else if (file.position_ < file.size()) {
       count = file.output_->copy(static_cast<char*>(to), size, file.position_);
     }
@@ -139,6 +145,15 @@ tmsize_t TiffFile::on_read(void* self, void* to, tmsize_t size) {
 
 tmsize_t TiffFile::on_write(void* self, void* from, tmsize_t size) {
   TiffFile& file = file_of(self);
+  if (!file.output_) {
+    errno = ENOSPC;  // What a short write means.
+    if (pwrite(file.descriptor_, from, size, off_t(file.position_)) != size) {
+      file.problem_ = system_cause();
+      return -1;
+    }
+    file.written_ = std::max(file.written_, file.position_ += size);
+    return size;
+  }
   std::string& output = *file.output_;
   try {
     output.resize(std::max(output.size(), file.position_ + size));

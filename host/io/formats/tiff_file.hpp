@@ -19,12 +19,16 @@ class TiffFile {
   explicit TiffFile(const FileReader& input);
   /// Writes to `output`, which must outlive this.
   TiffFile(std::string& output, bool big_tiff);
+  /// Writes a BigTIFF to an empty file, which stays open.
+  explicit TiffFile(int descriptor);
   TiffFile(const TiffFile&) = delete;
   TiffFile& operator=(const TiffFile&) = delete;
   ~TiffFile();
 
   TIFF* get() const { return tiff_; }
-  std::size_t size() const { return input_ ? input_->size() : output_->size(); }
+  std::size_t size() const {
+    return input_ ? input_->size() : output_ ? output_->size() : written_;
+  }
   std::string_view description() const { return field<const char*>(TIFFTAG_IMAGEDESCRIPTION, ""); }
 
   /// A tag of the current directory, or the format's default for it, or `absent`.
@@ -59,6 +63,8 @@ class TiffFile {
 
   const FileReader* input_ = nullptr;
   std::string* output_ = nullptr;
+  int descriptor_ = -1;
+  std::size_t written_ = 0;
   std::size_t position_ = 0;
   std::string problem_;
   bool undeclared_samples_ = false;

@@ -71,6 +71,13 @@ std::shared_ptr<const GeoTags> read_georeferencing(const TiffFile& file) {
   return tags == GeoTags{} ? nullptr : std::make_shared<const GeoTags>(std::move(tags));
 }
 
+std::shared_ptr<const GeoTags> georeferencing_of(const std::string& tiff) {
+  const FileBytes bytes{allocate(tiff.size()), tiff.size()};
+  std::ranges::copy(tiff, bytes.buffer.get());
+  const FileReader file(bytes);
+  return read_georeferencing(TiffFile(file));
+}
+
 std::optional<double> read_nodata(const TiffFile& file) {
   std::string text = read_text_tag(file, kNodataTag);
   text.erase(0, text.find_first_not_of(" +"));
@@ -84,8 +91,19 @@ std::optional<double> read_nodata(const TiffFile& file) {
   return nodata;
 }
 
-void write_geo_tags(const TiffFile& file, const GeoTags* georeferencing, int nodata) {
-  write_text(file, kNodataTag, std::to_string(nodata));
+void set_label_tags(const TiffFile& file, int width, int height, const GeoTags* georeferencing) {
+  const auto set = [&](std::uint32_t tag, int value) {
+    file.check(TIFFSetField(file.get(), tag, value));
+  };
+  set(TIFFTAG_IMAGEWIDTH, width);
+  set(TIFFTAG_IMAGELENGTH, height);
+  set(TIFFTAG_SAMPLESPERPIXEL, 1);
+  set(TIFFTAG_BITSPERSAMPLE, 32);
+  set(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_INT);
+  set(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
+  set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
+  set(TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE);
+  write_text(file, kNodataTag, std::to_string(kMaskedLabel));
   if (!georeferencing) return;
   for (const auto& [tag, numbers] : georeferencing->numbers) {
     write_tag(file, tag, TIFF_DOUBLE, numbers.data(), numbers.size());

@@ -66,16 +66,30 @@ struct Blocks {
   std::int64_t row_bytes = 0;
   int channels = 1;
   int bits = 0;
+  std::int64_t image_height = 0;
+  Rows wanted{};
+
+  std::int64_t top(std::int64_t block) const { return block % per_plane / across * height; }
+  /// Those that hold the wanted rows.
+  std::vector<std::int64_t> listed() const {
+    std::vector<std::int64_t> blocks;
+    const std::int64_t end = (wanted.top + wanted.count + height - 1) / height * across;
+    for (std::int64_t plane = 0; plane < count; plane += per_plane)
+      for (std::int64_t i = wanted.top / height * across; i < end; ++i) blocks.push_back(plane + i);
+    return blocks;
+  }
 };
 
 // Checks the shape against the limits, and each block against the file.
-Blocks checked_blocks(const TiffFile& file, const ImageView& shape, bool sparse) {
+Blocks checked_blocks(const TiffFile& file, const ImageView& shape, int top, bool sparse) {
   TIFF* tiff = file.get();
   const auto compression = file.field<std::uint16_t>(TIFFTAG_COMPRESSION);
   if (!TIFFIsCODECConfigured(compression)) {
     throw Error(fmt::format("TIFF compression {} is not supported", compression));
   }
-  Blocks blocks{.tiled = TIFFIsTiled(tiff) != 0};
+  Blocks blocks{.tiled = TIFFIsTiled(tiff) != 0,
+                .image_height = file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH),
+                .wanted = {top, shape.height}};
   if (blocks.tiled) {
     blocks.width = file.field<std::uint32_t>(TIFFTAG_TILEWIDTH);
     blocks.height = file.field<std::uint32_t>(TIFFTAG_TILELENGTH);
@@ -83,23 +97,23 @@ Blocks checked_blocks(const TiffFile& file, const ImageView& shape, bool sparse)
     blocks.count = TIFFNumberOfTiles(tiff);
   } else {
     blocks.width = shape.width;
-    blocks.height =
-        std::min<std::int64_t>(file.field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP), shape.height);
+    blocks.height = std::min<std::int64_t>(file.field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP),
+                                           blocks.image_height);
     blocks.row_bytes = TIFFScanlineSize(tiff);
     blocks.count = TIFFNumberOfStrips(tiff);
   }
   checked_shape(blocks.width, blocks.height, 1, shape.type);
   blocks.across = (shape.width + blocks.width - 1) / blocks.width;
-  blocks.per_plane = blocks.across * ((shape.height + blocks.height - 1) / blocks.height);
+  blocks.per_plane = blocks.across * ((blocks.image_height + blocks.height - 1) / blocks.height);
   const bool planar = file.field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
   blocks.channels = planar ? 1 : file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
   blocks.bits = file.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
 
-  for (std::int64_t i = 0; i < blocks.count; ++i) {
+  for (const std::int64_t i : blocks.listed()) {
     const std::uint64_t size = TIFFGetStrileByteCount(tiff, i);
     if (size == 0 && sparse) continue;
-    const std::int64_t top = i % blocks.per_plane / blocks.across * blocks.height;
-    const double bytes = std::min(blocks.height, shape.height - top) * blocks.row_bytes;
+    const double bytes =
+        std::min(blocks.height, blocks.image_height - blocks.top(i)) * blocks.row_bytes;
     const std::uint64_t offset = std::min<std::uint64_t>(TIFFGetStrileOffset(tiff, i), file.size());
     check_file_can_hold(shape, std::max(1.0, bytes / greatest_ratio(compression)),
                         std::min<std::uint64_t>(size, file.size() - offset));
@@ -107,9 +121,11 @@ Blocks checked_blocks(const TiffFile& file, const ImageView& shape, bool sparse)
   return blocks;
 }
 
-ImageView shape_of(const TiffFile& file, int channels, SampleType type) {
+ImageView shape_of(const TiffFile& file, int channels, SampleType type,
+                   std::optional<Rows> rows = {}) {
   return checked_shape(file.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
-                       file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH), channels, type);
+                       rows ? rows->count : file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH),
+                       channels, type);
 }
 
 template <class Sample>
@@ -145,7 +161,7 @@ void check_jpeg_blocks(const TiffFile& file, const Blocks& blocks) {
   // The shared tables, less their end marker, take the place of a block's start marker.
   const std::size_t start = std::max(table_bytes, 2 * kMarkerBytes) - 2 * kMarkerBytes;
   const auto read = blocks.tiled ? TIFFReadRawTile : TIFFReadRawStrip;
-  for (std::int64_t i = 0; i < blocks.count; ++i) {
+  for (const std::int64_t i : blocks.listed()) {
     const std::size_t size =
         std::min<std::size_t>(TIFFGetStrileByteCount(file.get(), i), file.size());
     if (size < kMarkerBytes) continue;
@@ -162,25 +178,26 @@ void read_blocks(const TiffFile& file, const Blocks& blocks, double sparse_value
   const bool verbatim = blocks.channels == view.channels && blocks.bits == 8 * sizeof(Sample);
   const auto read = blocks.tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
   const Buffer scratch = allocate(blocks.row_bytes * blocks.height);
-  for (std::int64_t i = 0; i < blocks.count; ++i) {
-    const std::int64_t top = i % blocks.per_plane / blocks.across * blocks.height;
+  for (const std::int64_t i : blocks.listed()) {
+    const std::int64_t top = blocks.top(i) - blocks.wanted.top;
+    const std::int64_t skipped = std::max<std::int64_t>(-top, 0);
     const std::int64_t left = i % blocks.across * blocks.width;
     const std::int64_t rows = std::min(blocks.height, view.height - top);
     const std::int64_t count = std::min(blocks.width, view.width - left) * blocks.channels;
     Sample* corner = &samples_of<Sample>(
-        image)[(top * view.width + left) * view.channels + i / blocks.per_plane];
+        image)[((top + skipped) * view.width + left) * view.channels + i / blocks.per_plane];
     const bool absent = TIFFGetStrileByteCount(file.get(), i) == 0;
     if (!absent) {
-      const bool direct = verbatim && !blocks.tiled;
+      const bool direct = verbatim && !blocks.tiled && skipped == 0;
       const std::int64_t bytes = (blocks.tiled ? blocks.height : rows) * blocks.row_bytes;
       void* to = direct ? static_cast<void*>(corner) : scratch.get();
       file.check_pixels(read(file.get(), i, to, bytes) == bytes);
       if (direct) continue;
     }
     const std::int64_t step = view.channels / blocks.channels;
-    for (std::int64_t y = 0; y < rows; ++y) {
+    for (std::int64_t y = skipped; y < rows; ++y) {
       const std::uint8_t* from = scratch.get() + y * blocks.row_bytes;
-      Sample* to = corner + y * view.width * view.channels;
+      Sample* to = corner + (y - skipped) * view.width * view.channels;
       if (verbatim && !absent) {
         std::memcpy(to, from, count * sizeof(Sample));
         continue;
@@ -200,8 +217,9 @@ Image read_tiff_samples(const TiffFile& file, std::optional<double> sparse_value
   const auto format = file.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT);
   const ImageView shape =
       shape_of(file, file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL),
-               sample_type(format, file.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE)));
-  const Blocks blocks = checked_blocks(file, shape, sparse_value.has_value());
+               sample_type(format, file.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE)), request.rows);
+  const Blocks blocks =
+      checked_blocks(file, shape, request.rows ? request.rows->top : 0, sparse_value.has_value());
   request.announce(shape);
   Image image = allocate_image(shape);
   visit_sample_type(shape.type, [&]<class Sample>(Sample) {
@@ -218,7 +236,7 @@ Image read_tiff_as_rgb(const TiffFile& file, const Request& request) {
     throw Error(std::string("this kind of TIFF is not supported: ") + reason);
   }
   const ImageView shape = shape_of(file, 4, SampleType::u8);
-  const Blocks blocks = checked_blocks(file, shape, false);
+  const Blocks blocks = checked_blocks(file, shape, 0, false);
   request.announce(shape);
   Image image = allocate_image(shape);
   // Asking for the file's own orientation keeps the rows as stored.

@@ -12,8 +12,8 @@ namespace {
 // Without a system, a GeoPackage is taken to be in degrees, and a Shapefile would keep an old .prj.
 constexpr const char* kNoSystem = R"(LOCAL_CS["Image",UNIT["unknown",1]])";
 
-std::unique_ptr<OGRMultiPolygon> geometry_of(const Layer& layer, std::size_t feature) {
-  const Polygons& all = layer.polygons;
+std::unique_ptr<OGRMultiPolygon> geometry_of(const Layer& layer, const Polygons& all,
+                                             std::size_t feature) {
   auto geometry = std::make_unique<OGRMultiPolygon>();
   for (auto part = all.feature_offsets[feature]; part < all.feature_offsets[feature + 1]; ++part) {
     auto* const polygon = new OGRPolygon;
@@ -22,7 +22,7 @@ std::unique_ptr<OGRMultiPolygon> geometry_of(const Layer& layer, std::size_t fea
       auto* const ring = new OGRLinearRing;
       ring->setNumPoints(int(all.ring(i).size()), FALSE);
       int point = 0;
-      layer.for_each_point(i, [&](double x, double y) { ring->setPoint(point++, x, y); });
+      layer.for_each_point(all.ring(i), [&](double x, double y) { ring->setPoint(point++, x, y); });
       polygon->addRingDirectly(ring);
     }
   }
@@ -35,13 +35,15 @@ void write_features(const Layer& layer, OGRLayer& target, const GdalSession& ses
     session.check(target.CreateField(&field) == OGRERR_NONE);
   }
   std::vector<double> cells;
-  for (std::size_t i = 0; i < layer.polygons.labels.size(); ++i) {
-    OGRFeature feature(target.GetLayerDefn());
-    cells.clear();
-    layer.fill(i, cells);
-    for (int column = 0; const double cell : cells) feature.SetField(column++, cell);
-    feature.SetGeometryDirectly(geometry_of(layer, i).release());
-    session.check(target.CreateFeature(&feature) == OGRERR_NONE);
+  while (const Polygons* const some = layer.next()) {
+    for (std::size_t i = 0; i < some->labels.size(); ++i) {
+      OGRFeature feature(target.GetLayerDefn());
+      cells.clear();
+      layer.fill(some->labels[i], cells);
+      for (int column = 0; const double cell : cells) feature.SetField(column++, cell);
+      feature.SetGeometryDirectly(geometry_of(layer, *some, i).release());
+      session.check(target.CreateFeature(&feature) == OGRERR_NONE);
+    }
   }
 }
 
@@ -76,18 +78,17 @@ Place place_of_tiff(const std::string& tiff) {
   return place;
 }
 
-void encode_layer(const Layer& layer, const char* driver, std::span<const std::string> extensions,
-                  const std::function<void(std::string_view)>& write) {
+void write_layer(const Layer& layer, const char* driver, const std::string& path) {
   const GdalSession session;
   // Fixed dates make equal layers give equal files, which a resumed batch relies on.
   const CPLConfigOptionSetter date("OGR_CURRENT_DATE", "2000-01-01T00:00:00.000Z", false);
-  const char* options[] = {extensions.size() > 1 ? "DBF_DATE_LAST_UPDATE=2000-01-01" : nullptr,
+  const char* options[] = {path.ends_with(".shp") ? "DBF_DATE_LAST_UPDATE=2000-01-01" : nullptr,
                            nullptr};
   {
     OGRSpatialReference system(layer.place.wkt.empty() ? kNoSystem : layer.place.wkt.c_str());
     system.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
     const GDALDatasetUniquePtr file(GetGDALDriverManager()->GetDriverByName(driver)->Create(
-        session.scratch("segments" + extensions[0]).c_str(), 0, 0, 0, GDT_Unknown, nullptr));
+        path.c_str(), 0, 0, 0, GDT_Unknown, nullptr));
     session.check(file != nullptr);
     OGRLayer* const target =
         file->CreateLayer("segments", &system, wkbMultiPolygon, const_cast<char**>(options));
@@ -96,13 +97,7 @@ void encode_layer(const Layer& layer, const char* driver, std::span<const std::s
     write_features(layer, *target, session);
     session.check(!in_transaction || file->CommitTransaction() == OGRERR_NONE);
   }
-  for (const std::string& extension : extensions) {
-    vsi_l_offset size = 0;
-    const GByte* const bytes =
-        VSIGetMemFileBuffer(session.scratch("segments" + extension).c_str(), &size, FALSE);
-    session.check(bytes != nullptr);
-    write({reinterpret_cast<const char*>(bytes), size});
-  }
+  session.check();
 }
 
 }  // namespace felzen::io

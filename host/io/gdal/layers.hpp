@@ -5,7 +5,6 @@
 namespace felzen::io {
 
 Place place_of_tiff(const std::string& tiff);
-void encode_layer(const Layer& layer, const char* driver, std::span<const std::string> extensions,
-                  const std::function<void(std::string_view)>& write);
+void write_layer(const Layer& layer, const char* driver, const std::string& path);
 
 }  // namespace felzen::io

@@ -1,21 +1,16 @@
 // libfelzen_gdal.so, which is loaded only for files that need GDAL. All of it throws `Error`.
 #pragma once
 
-#include <functional>
-#include <span>
-#include <string_view>
-
 #include "host/io/layer.hpp"
 #include "host/io/module.hpp"
+#include "host/io/rasters/raster.hpp"
 
 namespace felzen::io {
 
 struct GdalModule {
+  Raster (*open_raster)(const std::string& path, int level);
   Place (*place_of_tiff)(const std::string& tiff);
-  /// Calls `write` with the content of the file of each extension.
-  void (*encode_layer)(const Layer& layer, const char* driver,
-                       std::span<const std::string> extensions,
-                       const std::function<void(std::string_view)>& write);
+  void (*write_layer)(const Layer& layer, const char* driver, const std::string& path);
 };
 
 inline const GdalModule& gdal() {

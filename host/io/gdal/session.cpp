@@ -15,6 +15,8 @@ namespace {
 
 void start_gdal() {
   GDALAllRegister();
+  // Rows are read once, so the default of a twentieth of the machine's memory would be wasted.
+  if (!CPLGetConfigOption("GDAL_CACHEMAX", nullptr)) GDALSetCacheMax64(GIntBig{256} << 20);
   // The wheel carries the database of coordinate systems beside this module.
   Dl_info module{};
   dladdr(reinterpret_cast<void*>(start_gdal), &module);

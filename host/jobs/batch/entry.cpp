@@ -65,6 +65,10 @@ Json describe(const Settings& settings) {
     json[name] = one_or_all(values);
   }
   if (settings.range) json["range"] = describe(*settings.range);
+  for (const ValueRange& range : settings.band_ranges)
+    json["band_ranges"].push_back(describe(range));
+  if (!settings.reading.bands.empty()) json["bands"] = settings.reading.bands;
+  if (settings.reading.level) json["level"] = settings.reading.level;
   if (settings.reading.page) json["page"] = *settings.reading.page;
   if (settings.reading.channel_axis) json["channel_axis"] = *settings.reading.channel_axis;
   if (settings.reading.mask) json["mask"] = settings.reading.mask->string();

@@ -74,7 +74,7 @@ bool Pass::prepare(Task& task) {
     task.image = settings_.read(record.input.path);
     context_.listener.timed("decode", watch.ms());
     task.made_before = earlier.has_value();
-    if (!earlier || may_differ_since(earlier->revision, context_.job, task.image.view)) return true;
+    if (!earlier || may_differ_since(earlier->revision, context_.job, task.image)) return true;
   }
   context_.manifest.confirm(*earlier, record);
   context_.listener.skipped();
@@ -98,7 +98,7 @@ void Pass::run_launch(std::span<Task> launch) {
   const std::size_t variants = settings_.variants.size();
   std::vector<ImageView> images;
   std::size_t pixels = 0;
-  for (const Task& task : launch) pixels += images.emplace_back(task.image.view).pixels();
+  for (const Task& task : launch) pixels += images.emplace_back(task.image.to_segment()).pixels();
   const auto storage = label_buffers_.borrow(workers_.on_gpu() ? Space::pinned : Space::host);
   std::int32_t* next = storage->reserve(pixels * variants);
   std::vector<LabelView> labels;

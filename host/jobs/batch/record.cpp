@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <sys/stat.h>
 
+#include "host/io/rasters/row_reader.hpp"
 #include "host/jobs/batch/fingerprint.hpp"
 
 namespace felzen::jobs {
@@ -39,6 +40,8 @@ FileRecord::FileRecord(InputFile file) : input(std::move(file)) {
   origin.path = error ? absolute : folder / absolute.filename();
   origin.path_mark = fingerprint(origin.path);
   origin.file_mark = fingerprint(fmt::format("{} {}", status.st_ino, input_state));
+  for (const fs::path& sidecar : io::sidecars_of(input.path))
+    input_state += file_state(sidecar, true);
 }
 
 std::string input_state(const fs::path& path) { return file_state(path, true); }

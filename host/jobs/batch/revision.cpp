@@ -12,7 +12,11 @@ bool changed_in_revision_2(const Settings& settings, const ImageView& image) {
   return (image.mask.data || image.alpha) && !std::holds_alternative<Fh>(settings.first().method);
 }
 
-bool changed_in_revision_3(const BatchJob& job) {
+bool changed_in_revision_3(const BatchJob& job, const io::Image& image) {
+  // GDAL says what bands mean, nodata in one band masks, and pages of channels are one image.
+  if (image.georeferencing || image.view.mask.data || image.view.channels > 3 ||
+      job.settings.reading.page)
+    return true;
   // The tables have more columns, and greedy merging, which `merge_to` implies, has another cost.
   if (!job.suffixes.stats.empty() || !job.suffixes.adjacency.empty()) return true;
   const Options& options = job.settings.first();
@@ -22,9 +26,9 @@ bool changed_in_revision_3(const BatchJob& job) {
 
 }  // namespace
 
-bool may_differ_since(int revision, const BatchJob& job, const ImageView& image) {
-  return (revision < 2 && changed_in_revision_2(job.settings, image)) ||
-         (revision < 3 && changed_in_revision_3(job));
+bool may_differ_since(int revision, const BatchJob& job, const io::Image& image) {
+  return (revision < 2 && changed_in_revision_2(job.settings, image.view)) ||
+         (revision < 3 && changed_in_revision_3(job, image));
 }
 
 }  // namespace felzen::jobs

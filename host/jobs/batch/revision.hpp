@@ -10,6 +10,6 @@ namespace felzen::jobs {
 inline constexpr int kLabelRevision = 3;
 
 /// For an image that was read without error. It may err towards true, which only costs time.
-bool may_differ_since(int revision, const BatchJob& job, const ImageView& image);
+bool may_differ_since(int revision, const BatchJob& job, const io::Image& image);
 
 }  // namespace felzen::jobs

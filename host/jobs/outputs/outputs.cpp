@@ -20,7 +20,9 @@ namespace fs = std::filesystem;
 
 fs::path with_suffix(fs::path name, const NamedValues& chosen) {
   if (name.empty() || chosen.empty()) return name;
-  return name.replace_extension(suffix_of(chosen) + name.extension().string());
+  std::string extension = name.extension();
+  if (extension == ".gz") extension.insert(0, name.replace_extension().extension());
+  return name.replace_extension(suffix_of(chosen) + extension);
 }
 
 void require_extension(const fs::path& path, std::string_view extension, const std::string& what) {

@@ -24,8 +24,9 @@ struct Outputs {
   std::filesystem::path boxes{};
   std::filesystem::path box_masks{};
   Style style = Style::boundaries;
-  bool stretch = false;        ///< As `VideoOptions::stretch`.
-  bool contact_sheet = false;  ///< One preview shows all variants.
+  bool stretch = false;            ///< As `VideoOptions::stretch`.
+  bool stretch_each_band = false;  ///< Even where there are three.
+  bool contact_sheet = false;      ///< One preview shows all variants.
   double simplify = 0;
   SearchOptions search{};
 

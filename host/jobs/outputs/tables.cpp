@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "host/io/bytes.hpp"
 #include "host/io/file_error.hpp"
+#include "host/io/write_layer.hpp"
 
 namespace felzen::jobs {
 namespace {
@@ -18,10 +21,23 @@ bool is_json(const fs::path& path) {
   throw io::FileError(path, "a table must be .csv or .json");
 }
 
-std::string whole_table(const fs::path& path, std::vector<std::string> columns, std::size_t count,
-                        const std::function<void(std::size_t, Cells&)>& fill) {
+void stage_rows(const fs::path& path, io::StagedFiles& staged, std::vector<std::string> columns,
+                std::size_t count, const std::function<void(std::size_t, Cells&)>& fill) {
+  constexpr std::size_t kRowsAtOnce = 10'000;
   const TableFormat format(path, std::move(columns));
-  return format.opening() + format.rows(count, fill) + format.closing();
+  io::AtomicFile& file = staged.emplace_back(path);
+  const auto write = [&](const std::string& text) { file.write(std::as_bytes(std::span(text))); };
+  write(format.opening());
+  for (std::size_t first = 0; first < count; first += kRowsAtOnce)
+    write((first ? format.separator() : "") +
+          format.rows(std::min(kRowsAtOnce, count - first),
+                      [&](std::size_t row, Cells& cells) { fill(first + row, cells); }));
+  write(format.closing());
+  file.finish();
+}
+
+bool holds_whole_numbers(std::string_view column) {
+  return !column.starts_with("centroid") && !std::isdigit(column.back());
 }
 
 }  // namespace
@@ -61,10 +77,6 @@ std::vector<std::string> region_columns(int channels) {
   return columns;
 }
 
-bool is_count(std::string_view column) {
-  return !column.starts_with("centroid") && !std::isdigit(column.back());
-}
-
 void append_region(const RegionTable& table, std::size_t row, Cells& cells) {
   const Region& region = table.regions[row];
   cells.insert(cells.end(), {double(region.label), double(region.area), double(region.x_min),
@@ -77,25 +89,59 @@ void append_region(const RegionTable& table, std::size_t row, Cells& cells) {
 
 void check_table_format(const fs::path& path) { is_json(path); }
 
-std::string encode_table(const fs::path& path, const RegionTable& table) {
-  return whole_table(path, region_columns(table.channels), table.regions.size(),
-                     [&](std::size_t row, Cells& cells) { append_region(table, row, cells); });
+void stage_table(const fs::path& path, const RegionTable& table, io::StagedFiles& staged) {
+  stage_rows(path, staged, region_columns(table.channels), table.regions.size(),
+             [&](std::size_t row, Cells& cells) { append_region(table, row, cells); });
 }
 
-std::string encode_table(const fs::path& path, const BorderTable& table) {
-  return whole_table(path, {"a", "b", "length", "contrast"}, table.pairs.size(),
-                     [&](std::size_t row, Cells& cells) {
-                       const auto [a, b, length] = table.pairs[row];
-                       cells = {double(a), double(b), double(length), table.contrasts[row]};
-                     });
+void stage_table(const fs::path& path, const BorderTable& table, io::StagedFiles& staged) {
+  stage_rows(path, staged, {"a", "b", "length", "contrast"}, table.pairs.size(),
+             [&](std::size_t row, Cells& cells) {
+               const auto [a, b, length] = table.pairs[row];
+               cells = {double(a), double(b), double(length), table.contrasts[row]};
+             });
 }
 
-std::string encode_table(const fs::path& path, std::span<const Box> boxes) {
-  return whole_table(path, {"x_min", "y_min", "x_max", "y_max"}, boxes.size(),
-                     [&](std::size_t row, Cells& cells) {
-                       const auto [x_min, y_min, x_max, y_max] = boxes[row];
-                       cells = {double(x_min), double(y_min), double(x_max), double(y_max)};
-                     });
+void stage_table(const fs::path& path, std::span<const Box> boxes, io::StagedFiles& staged) {
+  stage_rows(path, staged, {"x_min", "y_min", "x_max", "y_max"}, boxes.size(),
+             [&](std::size_t row, Cells& cells) {
+               const auto [x_min, y_min, x_max, y_max] = boxes[row];
+               cells = {double(x_min), double(y_min), double(x_max), double(y_max)};
+             });
+}
+
+void stage_table(const fs::path& path, const VolumeTable& table, io::StagedFiles& staged) {
+  std::vector<std::string> columns = region_columns(table.channels);
+  columns.insert(columns.end(), {"z_min", "z_max", "centroid_z"});
+  stage_rows(path, staged, columns, table.regions.size(), [&](std::size_t row, Cells& cells) {
+    append_region(table, row, cells);
+    const auto [least, greatest, centroid] = table.depths[row];
+    cells.insert(cells.end(), {double(least), double(greatest), centroid});
+  });
+}
+
+void stage_table(const fs::path& path, std::span<const Adjacency> pairs, io::StagedFiles& staged) {
+  stage_rows(path, staged, {"a", "b", "length"}, pairs.size(), [&](std::size_t row, Cells& cells) {
+    cells = {double(pairs[row].a), double(pairs[row].b), double(pairs[row].length)};
+  });
+}
+
+void stage_polygons(const fs::path& path, std::function<const Polygons*()> next,
+                    const RegionTable& table, const io::GeoTags* georeferencing,
+                    io::StagedFiles& staged) {
+  const auto fill = [&](std::int32_t label, Cells& cells) {
+    const auto row = std::ranges::lower_bound(table.regions, label, {}, &Region::label);
+    if (row == table.regions.end() || row->label != label)
+      throw InvalidInput("a segment lies wholly where the image is masked");
+    append_region(table, row - table.regions.begin(), cells);
+  };
+  io::Layer layer{std::move(next),
+                  io::naming_file(path, [&] { return io::place_of(georeferencing); }),
+                  {},
+                  fill};
+  for (const std::string& name : region_columns(table.channels))
+    layer.columns.push_back({name, holds_whole_numbers(name)});
+  io::stage_layer(path, layer, staged);
 }
 
 }  // namespace felzen::jobs

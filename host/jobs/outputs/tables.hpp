@@ -8,7 +8,11 @@
 #include <vector>
 
 #include <felzen/proposals.hpp>
-#include <felzen/regions.hpp>
+#include <felzen/shapes.hpp>
+#include <felzen/volume.hpp>
+
+#include "host/io/atomic_file.hpp"
+#include "host/io/image.hpp"
 
 namespace felzen::jobs {
 
@@ -32,14 +36,24 @@ class TableFormat {
 };
 
 std::vector<std::string> region_columns(int channels);
-/// Whether that column always holds whole numbers.
-bool is_count(std::string_view column);
 void append_region(const RegionTable& table, std::size_t row, Cells& cells);
 
 /// Throws `FileError` unless the extension is .csv or .json.
 void check_table_format(const std::filesystem::path& path);
-std::string encode_table(const std::filesystem::path& path, const RegionTable& table);
-std::string encode_table(const std::filesystem::path& path, const BorderTable& table);
-std::string encode_table(const std::filesystem::path& path, std::span<const Box> boxes);
+void stage_table(const std::filesystem::path& path, const RegionTable& table,
+                 io::StagedFiles& staged);
+void stage_table(const std::filesystem::path& path, const VolumeTable& table,
+                 io::StagedFiles& staged);
+void stage_table(const std::filesystem::path& path, const BorderTable& table,
+                 io::StagedFiles& staged);
+void stage_table(const std::filesystem::path& path, std::span<const Adjacency> pairs,
+                 io::StagedFiles& staged);
+void stage_table(const std::filesystem::path& path, std::span<const Box> boxes,
+                 io::StagedFiles& staged);
+
+/// Features with the table's rows as attributes. `next` is as in `io::Layer`.
+void stage_polygons(const std::filesystem::path& path, std::function<const Polygons*()> next,
+                    const RegionTable& table, const io::GeoTags* georeferencing,
+                    io::StagedFiles& staged);
 
 }  // namespace felzen::jobs

@@ -32,7 +32,8 @@ class OutputWriter {
   std::size_t stage_proposals(const Outputs& outputs, const std::string& name,
                               const ImageView& image, io::StagedFiles& staged);
   /// Packed RGB, until the next call.
-  const std::uint8_t* draw(const Outputs& outputs, ImageView image, const ConstLabelView& labels);
+  const std::uint8_t* draw(const Outputs& outputs, const io::Image& image,
+                           const ConstLabelView& labels);
 
  private:
   void stage_measures(const Outputs& named, const Segmented& segmented,

@@ -1,0 +1,284 @@
+#include "cuda/methods/volume/supervoxels.hpp"
+
+#include <algorithm>
+
+#include "cuda/primitives/region_walks.cuh"
+#include "cuda/runtime/vectorised_for_each.cuh"
+
+namespace felzen::volume {
+namespace {
+
+constexpr float kNowhere = 1e18f;
+
+struct Centre {
+  float place[kAxes];
+  float colour[3];
+};
+
+enum Sum { kPlace = 0, kColour = kAxes, kCount = kColour + 3, kSums };
+
+/// Turns levels into whole quarters of a unit of colour, so that their sums are exact.
+struct ToSteps {
+  float* levels;
+  u32 voxels;
+  int colours;
+  bool lab;
+
+  FELZEN_HD void operator()(std::size_t i) const {
+    if (is_masked(levels[i])) return;
+    float* const own = levels + i;
+    if (colours == 3 && lab) {
+      const Lab colour = Lab::of(own[0], own[voxels], own[2 * std::size_t{voxels}]);
+      own[0] = float(colour.l());
+      own[voxels] = float(colour.a());
+      own[2 * std::size_t{voxels}] = float(colour.b());
+      return;
+    }
+    // Grey counts like lightness, from 0 to 100, but stays linear in what was measured.
+    const float scale = Lab::kStepsPerUnit * (lab ? 100.f / 255 : 1);
+    for (int c = 0; c < colours; ++c)
+      own[std::size_t{voxels} * c] =
+          float(quantised(clipped(own[std::size_t{voxels} * c], 255) * scale, 1023));
+  }
+};
+
+struct Job {
+  Voxels voxels;
+  int cells[kAxes];
+  float weights[kAxes];  ///< Of a squared distance in voxels.
+  Centre* centres;
+  i32* clusters;
+  bool seeding;
+
+  FELZEN_HD int cell_at(int axis, int place) const {
+    return int(((i64{place} + 1) * cells[axis] - 1) / voxels.lengths[axis]);
+  }
+  FELZEN_HD int start_of(int axis, int cell) const {
+    return int(i64{cell} * voxels.lengths[axis] / cells[axis]);
+  }
+};
+
+/// Takes a row of voxels within one cell, which all have the same candidates.
+template <int kLanes, int kColours>
+struct Assign : Job {
+  // A CPU's task is the whole row.
+  FELZEN_HD u32 per_cell() const {
+    return kLanes > 1 ? 1 : divide_up(voxels.lengths[kX], cells[kX]);
+  }
+  std::size_t count() const { return std::size_t(voxels.planes.height) * cells[kX] * per_cell(); }
+
+  struct Candidate {
+    i32 cluster;
+    float across;  ///< The distance along z and y.
+  };
+
+  // As in the paper, a centre reaches as far as a cell is long. A voxel's own cell always counts.
+  FELZEN_HD int list(int z, int y, int column, Candidate* candidates) const {
+    const int own[] = {cell_at(kZ, z), cell_at(kY, y)};
+    const auto reaches = [&](int axis, float offset) {
+      return fabsf(offset) * float(cells[axis]) <= float(voxels.lengths[axis]);
+    };
+    const int around = seeding ? 0 : 1;
+    int count = 0;
+    for (int k = greater(own[kZ] - around, 0); k <= lesser(own[kZ] + around, cells[kZ] - 1); ++k) {
+      for (int j = greater(own[kY] - around, 0); j <= lesser(own[kY] + around, cells[kY] - 1);
+           ++j) {
+        for (int i = greater(column - around, 0); i <= lesser(column + around, cells[kX] - 1);
+             ++i) {
+          const i32 cluster = (k * cells[kY] + j) * cells[kX] + i;
+          const float dz = float(z) - centres[cluster].place[kZ];
+          const float dy = float(y) - centres[cluster].place[kY];
+          candidates[count] = {cluster, weights[kZ] * dz * dz + weights[kY] * dy * dy};
+          count += (reaches(kZ, dz) & reaches(kY, dy)) |
+                   ((k == own[kZ]) & (j == own[kY]) & (i == column));
+        }
+      }
+    }
+    return count;
+  }
+
+  FELZEN_HD void operator()(std::size_t index) const {
+    const auto piece = u32(index / per_cell());
+    const int row = int(piece / cells[kX]);
+    const int column = int(piece % cells[kX]);
+    const int z = row / voxels.lengths[kY];
+    const int begin = start_of(kX, column) + int(index % per_cell());
+    const int end =
+        kLanes > 1 ? start_of(kX, column + 1) : lesser(begin + 1, start_of(kX, column + 1));
+    Candidate candidates[27];
+    const int count = list(z, row % voxels.lengths[kY], column, candidates);
+    for (int x = begin; x < end; x += kLanes)
+      choose(row * voxels.stride(kY) + x, x, lesser(kLanes, end - x), z, candidates, count);
+  }
+
+  FELZEN_HD void choose(std::size_t voxel, int x, int lanes, int z, const Candidate* candidates,
+                        int count) const {
+    float colour[kColours][kLanes];
+    float nearest[kLanes];
+    i32 chosen[kLanes];
+    FELZEN_SIMD
+    for (int lane = 0; lane < kLanes; ++lane) {
+      FELZEN_UNROLL_ALWAYS
+      for (int c = 0; c < kColours; ++c)
+        colour[c][lane] = lane < lanes ? voxels.planes.plane(c)[voxel + lane] : 0;
+      nearest[lane] = HUGE_VALF;
+      chosen[lane] = kMaskedLabel;  // NaN is never the nearest.
+    }
+    for (int k = 0; k < count; ++k) {
+      FELZEN_KEEP_TURNS_APART;
+      const auto [cluster, across] = candidates[k];
+      const Centre centre = centres[cluster];
+      FELZEN_SIMD
+      for (int lane = 0; lane < kLanes; ++lane) {
+        const float dx = float(x + lane) - centre.place[kX];
+        float distance = across + weights[kX] * dx * dx;
+        FELZEN_UNROLL_ALWAYS
+        for (int c = 0; c < kColours; ++c)
+          distance = add_squared_difference(distance, colour[c][lane], centre.colour[c]);
+        chosen[lane] = distance < nearest[lane] ? 2 * cluster + z % 2 : chosen[lane];
+        nearest[lane] = lesser(nearest[lane], distance);
+      }
+    }
+    FELZEN_SIMD
+    for (int lane = 0; lane < kLanes; ++lane)
+      if (lane < lanes) clusters[voxel + lane] = chosen[lane];
+  }
+};
+
+template <int kLanes>
+using AssignGrey = Assign<kLanes, 1>;
+template <int kLanes>
+using AssignColour = Assign<kLanes, 3>;
+
+struct AddRun {
+  Voxels voxels;
+
+  FELZEN_HD void operator()(int row, int begin, int end, Tally<u64> tally) const {
+    const u64 length = end - begin;
+    tally.add(kCount, length);
+    tally.add(kPlace + int{kZ}, length * (row / voxels.lengths[kY]));
+    tally.add(kPlace + int{kY}, length * (row % voxels.lengths[kY]));
+    tally.add(kPlace + int{kX}, length * (begin + end - 1) / 2);
+    for (int c = 0; c < voxels.planes.colours; ++c) {
+      const float* const line = voxels.planes.plane(c) + row * voxels.stride(kY);
+      i32 sum = 0;
+      for (int x = begin; x < end; ++x) sum += i32(line[x]);
+      tally.add(kColour + c, sum);
+    }
+  }
+};
+
+struct MoveCentre {
+  const u64* sums;  ///< Of its even slices, and then of its odd ones.
+  Centre* centres;
+  bool seeding;
+
+  FELZEN_HD void operator()(std::size_t cluster) const {
+    const auto sum = [&](int i) {
+      return double(sums[2 * cluster * kSums + i] + sums[(2 * cluster + 1) * kSums + i]);
+    };
+    if (sum(kCount) == 0) {
+      if (seeding) centres[cluster] = {{}, {kNowhere}};
+      return;
+    }
+    for (int i = 0; i < 3; ++i) {
+      centres[cluster].place[i] = float(sum(kPlace + i) / sum(kCount));
+      centres[cluster].colour[i] = float(sum(kColour + i) / sum(kCount));
+    }
+  }
+};
+
+struct CountUnmasked {
+  Planes planes;
+  Tally<u64> tally;
+
+  FELZEN_HD void operator()(int y, int begin, int end) const {
+    u32 count = 0;
+    for (int x = begin; x < end; ++x)
+      count += !is_masked(planes.levels[std::size_t(y) * planes.width + x]);
+    tally.add(0, count);
+  }
+};
+
+struct MeasurePart {
+  LabelMap clusters;
+
+  FELZEN_HD void operator()(int row, int begin, int end, Tally<u32> tally) const {
+    tally.add(0, end - begin);
+    tally.raise(1, clusters.row(row)[begin] / 2);
+  }
+};
+
+// Cells are cubes in space, except along the axes on which the volume is thinner than that.
+void fit_cells(Job& job, double cells, double compactness) {
+  const auto extent = [&](int axis) {
+    return double(job.voxels.lengths[axis]) * job.voxels.spacing[axis];
+  };
+  const auto count_at = [&](double side) {
+    double count = 1;
+    for (int axis = 0; axis < kAxes; ++axis)
+      count *= std::clamp<double>(extent(axis) / side, 1, job.voxels.lengths[axis]);
+    return count;
+  };
+  // By halving, since cube roots differ between C libraries.
+  double side = 1;
+  for (double step = 0x1p50; step > 0x1p-10; step /= 2)
+    if (count_at(side + step) > std::max(cells, 1.)) side += step;
+  for (int axis = 0; axis < kAxes; ++axis) {
+    job.cells[axis] = std::clamp(int(std::lround(std::min(extent(axis) / side, 1e9))), 1,
+                                 job.voxels.lengths[axis]);
+    const double weight = compactness * Lab::kStepsPerUnit * job.voxels.spacing[axis] / side;
+    job.weights[axis] = float(std::min(weight * weight, 1e16));
+  }
+}
+
+}  // namespace
+
+Clusters cluster_voxels(Executor& executor, const Voxels& voxels, const Slic& settings,
+                        i32* clusters) {
+  const Executor::Stage stage(executor, "clustering");
+  const Planes& planes = voxels.planes;
+  for_each(executor, planes.pixels(),
+           ToSteps{const_cast<float*>(planes.levels), planes.pixels(), planes.colours,
+                   settings.colour_space == Slic::ColourSpace::lab});
+  Buffer<u64> sums(executor.space());
+  for_each_span(executor, planes.width, planes.height, 64,
+                CountUnmasked{planes, Tally<u64>::cleared(executor, sums, 1)});
+  const auto unmasked = double(greater(executor.fetch(sums.data()), u64{1}));
+
+  Job job{voxels, {}, {}, nullptr, clusters, true};
+  fit_cells(job, settings.segments * (planes.pixels() / unmasked), settings.compactness);
+  const u32 count = job.cells[kZ] * job.cells[kY] * job.cells[kX];
+  Buffer<Centre> centres(executor.space());
+  executor.fill_bytes(job.centres = centres.reserve(count), 0, count);
+  for (int pass = 0;; ++pass) {
+    job.seeding = pass == 0;
+    const std::size_t cost = divide_up(planes.width, job.cells[kX]);
+    if (planes.colours == 1)
+      for_each_in_lanes<AssignGrey>(executor, job, cost);
+    else
+      for_each_in_lanes<AssignColour>(executor, job, cost);
+    if (pass == settings.iterations) break;
+    tally_regions(executor, {clusters, planes.width, planes.height}, 2 * count, kSums, sums,
+                  AddRun{voxels});
+    for_each(executor, count, MoveCentre{sums.data(), job.centres, job.seeding});
+  }
+  executor.wait();
+  return {count, double(planes.pixels()) / count};
+}
+
+Parts measure_parts(Executor& executor, const LabelMap& parts, u32 count,
+                    const LabelMap& clusters) {
+  Buffer<u32> room(executor.space());
+  const std::vector<u32> sums =
+      executor.fetch(tally_regions(executor, parts, count, 2, room, MeasurePart{clusters}),
+                     2 * std::size_t{count});
+  Parts measured;
+  for (std::size_t i = 0; i < sums.size(); i += 2) {
+    measured.areas.push_back(sums[i]);
+    measured.clusters.push_back(i32(sums[i + 1]));
+  }
+  return measured;
+}
+
+}  // namespace felzen::volume
