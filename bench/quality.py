@@ -17,7 +17,7 @@ RECIPES: dict[str, list[str]] = {
     "fh + distance": shlex.split("--merge distance --sweep k=100,200,300,450,600,800"),
     "fh + msrm": shlex.split("--merge msrm --sweep k=100,200,300,450,600,800"),
     "fh + greedy (preset objects)": shlex.split(
-        "--preset objects --sweep merge_cost=0.1,0.2,0.3,0.4,0.55,0.75,1,1.3,1.7,2.4"
+        "--preset objects --sweep merge_cost=0.7,1,1.4,2,3,4.5"
     ),
     "ers + msrm (preset grains)": shlex.split(
         "--preset grains --sweep merge_similarity=0.9,0.8,0.7,0.6,0.5"

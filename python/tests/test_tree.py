@@ -39,7 +39,16 @@ def test_a_forest_survives_pickling_saving_and_the_command(image, tmp_path):
     mask[:, 80] = False
     np.save(tmp_path / "image.npy", image)
     np.save(tmp_path / "mask.npy", mask)
-    options = "--preset objects --mask mask.npy --start-label 1 --tree command.npz".split()
+    options = [
+        "--preset",
+        "objects",
+        "--mask",
+        "mask.npy",
+        "--start-label",
+        "1",
+        "--tree",
+        "command.npz",
+    ]
     command = Path(sys.executable).with_name("felzen")
     subprocess.run([command, "segment", "image.npy", *options], cwd=tmp_path, check=True)
     tree = felzen.merge_tree(image, mask=mask, start_label=1)

@@ -49,8 +49,8 @@ def test_strips_give_what_the_whole_image_gives(felzen, scene):
         assert (file.crs, file.transform, file.nodata) == (*PLACE.values(), -1)
 
 
-def test_a_jpeg_goes_by_strips_too(felzen, sample):
-    assert np.array_equal(felzen.labels(sample, "--memory", "48M"), felzen.labels(sample))
+def test_a_format_without_strips_asks_for_a_tiff(felzen, sample):
+    assert "tiled TIFF" in felzen.error("segment", sample, "-o", "out.npy", "--memory", "48M")
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,10 @@ import re
 import subprocess
 from pathlib import Path
 
+import nibabel
 import numpy as np
 import pytest
+import tifffile
 from conftest import ROOT
 from PIL import Image
 
@@ -45,6 +47,15 @@ def make_files(photo):
     }.items():
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Image.fromarray(pixels).save(name, quality=100, subsampling=0)
+    stack = np.stack([photo[..., :2].transpose(2, 0, 1)] * 3)
+    tifffile.imwrite("cells.ome.tif", stack, metadata={"axes": "ZCYX"})
+    scene = np.dstack([photo, photo[..., 0]]) * np.uint16(10)
+    tifffile.imwrite("scene.tif", scene, photometric="minisblack", planarconfig="contig")
+    with tifffile.TiffWriter("slide.svs") as slide:
+        for level in (photo, photo[::2, ::2]):
+            slide.write(level, tile=(16, 16), description="Aperio|AppMag = 20", metadata=None)
+    np.save("stack.npy", stack[:, 0])
+    nibabel.Nifti1Image(stack[:, 0], np.eye(4)).to_filename("brain.nii.gz")
     Path("list.txt").write_text("photos/a.jpg\n")
 
 

@@ -42,7 +42,7 @@ def georeferenced(pixels, **place):
 )
 def test_polygons_lie_on_the_map_with_their_statistics(felzen, photos, extension, crs, transform):
     georeferenced(photos(), crs=crs, transform=transform)
-    name = f'it\'s "x"; é.{extension}'
+    name = f'it\'s "x", é.{extension}'
     labels = felzen.labels("scene.tif", *FINE, "--polygons", name, "--stats", "stats.csv")
     meta, shapes, table = read(name)
     assert (

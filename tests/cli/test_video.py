@@ -88,7 +88,9 @@ def display(monkeypatch):
         server.terminate()
 
 
-def test_the_window_shows_frames_and_its_sliders_work(felzen, display):
+@pytest.mark.parametrize("source", [("video", "red.mp4"), ("segment", "red.png")])
+def test_the_window_shows_frames_and_its_sliders_work(felzen, display, source):
+    ffmpeg("-f", "lavfi", "-i", "color=red:size=400x200", "-frames:v", 1, "red.png")
     ffmpeg("-f", "lavfi", "-i", "color=red:size=400x200:rate=2", "-t", 300, "red.mp4")
 
     def screen():
@@ -99,7 +101,7 @@ def test_the_window_shows_frames_and_its_sliders_work(felzen, display):
     def red():
         return (screen() // 32 == (7, 0, 0)).all(axis=2)
 
-    with felzen.start("video", "red.mp4", "--show", "--json", stdout=subprocess.PIPE) as process:
+    with felzen.start(*source, "--show", "--json", stdout=subprocess.PIPE) as process:
         try:
             wait_for(lambda: red().sum() > 20_000, process)
             rows, columns = np.nonzero(red())
