@@ -90,7 +90,7 @@ def cuda_tensor(image: Pixels) -> None:
         return
     import torch
 
-    from felzen import _core, _inputs, _segment
+    from felzen import _core, _inputs
     from felzen._frameworks import framework_of
 
     tensor = torch.tensor(image, device="cuda")
@@ -99,7 +99,7 @@ def cuda_tensor(image: Pixels) -> None:
     framework = framework_of(tensor)
     images = [_inputs.read_images(framework, tensor, None, (-1, False, False, None))]
     labels: list[Any] = [_core.empty_on_gpu(image.shape[:2], True, 0)]
-    arguments = (images, labels, _segment.make_options(k=SCALE), list[float](), 0)
+    arguments = (images, labels, _core.Variants({"k": SCALE}), 0)
     workspace = _core.Workspace("cuda", 0)
     bare = least_seconds(lambda: workspace.segment(*arguments), 200)
     print(

@@ -78,9 +78,8 @@ def statistics(
 ) -> Any:
     """Measures each segment, as `Regions`. Negative labels and masked pixels are left out.
 
-    A stack or a list of images gives a list, and a volume `VolumeRegions`.
-    Labels need not be consecutive. The keywords are those
-    of `segment`.
+    A stack or a list of images gives a list, and a volume gives `VolumeRegions`. Labels need not
+    be consecutive. The keywords are those of `segment`.
 
     >>> image = np.array([[10, 20, 90]], np.uint8)
     >>> regions = felzen.statistics(image, np.array([[0, 0, 1]]))

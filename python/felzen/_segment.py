@@ -187,19 +187,19 @@ def segment(
         **parameters,
     }
     layout = (channel_axis, alpha, bgr, range)
-    labels: Images
     if axes is not None:
         if markers is not None:
             raise InvalidInput("markers are for images, not for volumes")
-        labels, warning = segment_volume(
+        volume_labels: Images
+        volume_labels, warning = segment_volume(
             image, axes, spacing, mask, layout, options, device, threads
         )
         if warning:
             warn_caller(warning)
-        return labels
+        return volume_labels
     if spacing is not None:
         raise InvalidInput("spacing has no effect without axes")
-    labels = run(
+    labels: Images = run(
         image, mask, layout, *make_variants(options), SHARED, device, threads, markers=markers
     )
     return labels

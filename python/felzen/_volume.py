@@ -12,6 +12,7 @@ from felzen._errors import InvalidInput
 from felzen._frameworks import NUMPY, framework_of
 from felzen._inputs import Layout, read_images, read_labels
 from felzen._placement import choose_device
+from felzen._signatures import Images
 
 
 class VolumeRegions(NamedTuple):
@@ -67,7 +68,7 @@ def segment_volume(
     options: dict[str, Any],
     device: str,
     threads: int,
-) -> tuple[Any, str]:
+) -> tuple[Images, str]:
     """Also returns any warning."""
     framework, spatial = framework_of(volume), axes.replace("c", "")
     images, lengths = _read(volume, axes, mask, layout)

@@ -78,7 +78,7 @@ def test_a_sweep_equals_the_scores_of_stored_labels(felzen, pair, extension):
         del row["ms"]
     assert felzen.json(*STORED, "--images", "images") == swept
     Path(f"results/b.png.k200.{extension}").unlink()
-    assert "no result at k = 200 for truth/b.npy" in felzen.error(*STORED)
+    assert "no result at k=200 for truth/b.npy" in felzen.error(*STORED)
 
 
 def test_what_is_swept(felzen, pair):
@@ -108,7 +108,7 @@ def test_what_is_swept(felzen, pair):
         ("--sweep start-label=0,1", "no effect"),
         ("--sweep k=1 --k 2", "both set and swept"),
         ("--sweep k=1 --sweep k=2", "swept twice"),
-        ("--method slic --k 1,2", "has no k"),
+        ("--method slic --k 1,2", "--k has no effect"),
         ("--k 1 --first 0", "--first"),
         ("--k 1 --plot images/a.png", "must be .svg"),
     ],

@@ -59,7 +59,11 @@ def test_a_driver_without_a_toolkit_gets_one(tmp_path, supported, fetched):
         ["bash", "-euo", "pipefail", "-c", steps], driver(tmp_path, supported), CUDACXX="false"
     )
     env = tmp_path / "build-env"
-    assert done.stdout == f"{env} build libopencv cuda-version>=12.4,<={fetched}\n{env}/bin/nvcc\n"
+    assert done.stdout.splitlines() == [
+        f"{env} build libopencv",
+        f"{env}-cuda cuda cuda-version>=12.4,<={fetched}",
+        f"{env}-cuda/bin/nvcc",
+    ]
 
 
 def test_cmake_never_builds_for_the_cpu_unasked_beside_a_driver(tmp_path):

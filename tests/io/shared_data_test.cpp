@@ -23,7 +23,8 @@ class SharedData : public FileTest {
 };
 
 // Size, colour channels and the sum of all samples weighted by position, from Pillow, tifffile
-// and imagecodecs with orientation applied, palettes expanded and alpha left out.
+// and imagecodecs with orientation applied, palettes expanded and alpha left out. A pixel is left
+// out if rasterio masks any of its bands.
 struct Reference {
   const char* name;
   int width;

@@ -151,7 +151,7 @@ TEST_F(Tiff, NodataIsMasked) {
                       {TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_IEEEFP}};
     return kept_pixels(read(tiff({directory})));
   };
-  EXPECT_EQ(kept("-9999.9", {-9999.9, -9999.9, -9999.9, 1}), (Values{0, 1}));
+  EXPECT_EQ(kept("-9999.9", {-9999.9, 1, 2, 1}), (Values{0, 1}));
   EXPECT_EQ(kept("nan", {1, 2, 3, NAN}), (Values{1, 0}));
   const double lowest = std::numeric_limits<float>::lowest();
   EXPECT_EQ(kept("-3.40282e+38", {lowest, lowest, 0, 0}), (Values{0, 1}));

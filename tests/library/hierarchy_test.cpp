@@ -112,7 +112,8 @@ TEST_F(Hierarchies, VariantsEqualSeparateCalls) {
             segment(pictures[i / variants.size()], variants[i % variants.size()].options);
         ASSERT_EQ(arrays[i].fetch(), expected) << lists.back().first << i;
         EXPECT_EQ(results[i].segments, std::ssize(std::set(std::from_range, expected)));
-        EXPECT_EQ(results[i].warning, "");
+        EXPECT_EQ(results[i].warning.empty(),
+                  results[i].segments >= int(variants[i % variants.size()].options.merge_to));
         EXPECT_EQ(trees[i] != nullptr, with_trees);
       }
     }

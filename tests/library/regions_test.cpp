@@ -174,10 +174,13 @@ TEST_F(Regions, NothingOverflowsOnAFlat8kImage) {
                        .type = SampleType::u32,
                        .strides = Strides{}};
   Labels labels(flat.pixels());
-  const RegionTable expected{
-      {{0, flat.pixels(), 0, 0, width - 1, height - 1, 3839.5, (height - 1) / 2.0}},
-      3,
-      {white, white, white}};
+  const RegionTable expected{{{0, flat.pixels(), 0, 0, width - 1, height - 1, 3839.5,
+                               (height - 1) / 2.0, i64{2} * (width + height)}},
+                             3,
+                             {white, white, white},
+                             {0, 0, 0},
+                             {white, white, white},
+                             {white, white, white}};
   EXPECT_EQ(RegionAnalyzer(placement()).statistics(flat, {labels.data(), width, height}), expected);
 }
 

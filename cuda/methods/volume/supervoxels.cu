@@ -58,39 +58,54 @@ struct Job {
   }
 };
 
-/// Takes a row of voxels within one cell, which all have the same candidates.
+/// Takes some rows of one slice within one cell, which share their candidates.
 template <int kLanes, int kColours>
 struct Assign : Job {
-  // A CPU's task is the whole row.
-  FELZEN_HD u32 per_cell() const {
-    return kLanes > 1 ? 1 : divide_up(voxels.lengths[kX], cells[kX]);
+  // A CPU's task is four rows across the cell, and a GPU's is one voxel.
+  static constexpr int kRows = kLanes > 1 ? 4 : 1;
+
+  FELZEN_HD u32 tasks_per_cell(int axis) const {
+    const u32 longest = divide_up(voxels.lengths[axis], cells[axis]);
+    return axis == kY ? divide_up(longest, kRows) : kLanes > 1 ? 1 : longest;
   }
-  std::size_t count() const { return std::size_t(voxels.planes.height) * cells[kX] * per_cell(); }
+  std::size_t count() const {
+    return std::size_t(voxels.lengths[kZ]) * cells[kY] * cells[kX] * tasks_per_cell(kY) *
+           tasks_per_cell(kX);
+  }
 
   struct Candidate {
     i32 cluster;
-    float across;  ///< The distance along z and y.
+    float across[kRows];  ///< The distance along z and y, or infinity for a row out of reach.
   };
 
   // As in the paper, a centre reaches as far as a cell is long. A voxel's own cell always counts.
-  FELZEN_HD int list(int z, int y, int column, Candidate* candidates) const {
-    const int own[] = {cell_at(kZ, z), cell_at(kY, y)};
+  FELZEN_HD int list(int z, int y, const int* own, Candidate* candidates) const {
     const auto reaches = [&](int axis, float offset) {
       return fabsf(offset) * float(cells[axis]) <= float(voxels.lengths[axis]);
     };
     const int around = seeding ? 0 : 1;
+    const auto first = [&](int axis) { return greater(own[axis] - around, 0); };
+    const auto last = [&](int axis) { return lesser(own[axis] + around, cells[axis] - 1); };
     int count = 0;
-    for (int k = greater(own[kZ] - around, 0); k <= lesser(own[kZ] + around, cells[kZ] - 1); ++k) {
-      for (int j = greater(own[kY] - around, 0); j <= lesser(own[kY] + around, cells[kY] - 1);
-           ++j) {
-        for (int i = greater(column - around, 0); i <= lesser(column + around, cells[kX] - 1);
-             ++i) {
+    for (int k = first(kZ); k <= last(kZ); ++k) {
+      for (int j = first(kY); j <= last(kY); ++j) {
+        for (int i = first(kX); i <= last(kX); ++i) {
           const i32 cluster = (k * cells[kY] + j) * cells[kX] + i;
+          const bool is_own = (k == own[kZ]) & (j == own[kY]) & (i == own[kX]);
           const float dz = float(z) - centres[cluster].place[kZ];
-          const float dy = float(y) - centres[cluster].place[kY];
-          candidates[count] = {cluster, weights[kZ] * dz * dz + weights[kY] * dy * dy};
-          count += (reaches(kZ, dz) & reaches(kY, dy)) |
-                   ((k == own[kZ]) & (j == own[kY]) & (i == column));
+          if (!is_own && !reaches(kZ, dz)) continue;
+          const float centre_y = centres[cluster].place[kY];
+          int rows_reached = 0;
+          candidates[count].cluster = cluster;
+          FELZEN_UNROLL_ALWAYS
+          for (int r = 0; r < kRows; ++r) {
+            const float dy = float(y + r) - centre_y;
+            const bool counts = is_own | reaches(kY, dy);
+            candidates[count].across[r] =
+                counts ? weights[kZ] * dz * dz + weights[kY] * dy * dy : HUGE_VALF;
+            rows_reached += counts;
+          }
+          count += rows_reached > 0;
         }
       }
     }
@@ -98,50 +113,66 @@ struct Assign : Job {
   }
 
   FELZEN_HD void operator()(std::size_t index) const {
-    const auto piece = u32(index / per_cell());
-    const int row = int(piece / cells[kX]);
-    const int column = int(piece % cells[kX]);
-    const int z = row / voxels.lengths[kY];
-    const int begin = start_of(kX, column) + int(index % per_cell());
-    const int end =
-        kLanes > 1 ? start_of(kX, column + 1) : lesser(begin + 1, start_of(kX, column + 1));
+    const std::size_t piece = index / tasks_per_cell(kX);
+    const auto band = u32(piece / cells[kX]);
+    const u32 cell_row = band / tasks_per_cell(kY);
+    const int z = int(cell_row / cells[kY]);
+    const int own[] = {cell_at(kZ, z), int(cell_row % cells[kY]), int(piece % cells[kX])};
+    const int y = start_of(kY, own[kY]) + kRows * int(band % tasks_per_cell(kY));
+    const int rows = lesser(kRows, start_of(kY, own[kY] + 1) - y);
+    if (rows <= 0) return;
+    const int begin = start_of(kX, own[kX]) + int(index % tasks_per_cell(kX));
+    const int cell_end = start_of(kX, own[kX] + 1);
+    const int end = kLanes > 1 ? cell_end : lesser(begin + 1, cell_end);
     Candidate candidates[27];
-    const int count = list(z, row % voxels.lengths[kY], column, candidates);
+    const int count = list(z, y, own, candidates);
+    const std::size_t start = z * voxels.stride(kZ) + y * voxels.stride(kY);
     for (int x = begin; x < end; x += kLanes)
-      choose(row * voxels.stride(kY) + x, x, lesser(kLanes, end - x), z, candidates, count);
+      choose(start + x, x, lesser(kLanes, end - x), rows, z, candidates, count);
   }
 
-  FELZEN_HD void choose(std::size_t voxel, int x, int lanes, int z, const Candidate* candidates,
-                        int count) const {
-    float colour[kColours][kLanes];
-    float nearest[kLanes];
-    i32 chosen[kLanes];
-    FELZEN_SIMD
-    for (int lane = 0; lane < kLanes; ++lane) {
-      FELZEN_UNROLL_ALWAYS
-      for (int c = 0; c < kColours; ++c)
-        colour[c][lane] = lane < lanes ? voxels.planes.plane(c)[voxel + lane] : 0;
-      nearest[lane] = HUGE_VALF;
-      chosen[lane] = kMaskedLabel;  // NaN is never the nearest.
+  FELZEN_HD void choose(std::size_t voxel, int x, int lanes, int rows, int z,
+                        const Candidate* candidates, int count) const {
+    float colour[kRows][kColours][kLanes];
+    float nearest[kRows][kLanes];
+    i32 chosen[kRows][kLanes];
+    for (int r = 0; r < kRows; ++r) {
+      const std::size_t start = voxel + lesser(r, rows - 1) * voxels.stride(kY);
+      FELZEN_SIMD
+      for (int lane = 0; lane < kLanes; ++lane) {
+        FELZEN_UNROLL_ALWAYS
+        for (int c = 0; c < kColours; ++c)
+          colour[r][c][lane] = lane < lanes ? voxels.planes.plane(c)[start + lane] : 0;
+        nearest[r][lane] = HUGE_VALF;
+        chosen[r][lane] = kMaskedLabel;  // NaN is never the nearest.
+      }
     }
     for (int k = 0; k < count; ++k) {
       FELZEN_KEEP_TURNS_APART;
-      const auto [cluster, across] = candidates[k];
-      const Centre centre = centres[cluster];
+      const Candidate candidate = candidates[k];
+      const Centre centre = centres[candidate.cluster];
+      const i32 label = 2 * candidate.cluster + z % 2;
       FELZEN_SIMD
       for (int lane = 0; lane < kLanes; ++lane) {
         const float dx = float(x + lane) - centre.place[kX];
-        float distance = across + weights[kX] * dx * dx;
         FELZEN_UNROLL_ALWAYS
-        for (int c = 0; c < kColours; ++c)
-          distance = add_squared_difference(distance, colour[c][lane], centre.colour[c]);
-        chosen[lane] = distance < nearest[lane] ? 2 * cluster + z % 2 : chosen[lane];
-        nearest[lane] = lesser(nearest[lane], distance);
+        for (int r = 0; r < kRows; ++r) {
+          float distance = candidate.across[r] + weights[kX] * dx * dx;
+          FELZEN_UNROLL_ALWAYS
+          for (int c = 0; c < kColours; ++c)
+            distance = add_squared_difference(distance, colour[r][c][lane], centre.colour[c]);
+          // Candidates come in rising order. A conditional store would cost a branch.
+          chosen[r][lane] = greater(chosen[r][lane], label | -i32(!(distance < nearest[r][lane])));
+          nearest[r][lane] = lesser(nearest[r][lane], distance);
+        }
       }
     }
-    FELZEN_SIMD
-    for (int lane = 0; lane < kLanes; ++lane)
-      if (lane < lanes) clusters[voxel + lane] = chosen[lane];
+    for (int r = 0; r < rows; ++r) {
+      i32* const row = clusters + voxel + r * voxels.stride(kY);
+      FELZEN_SIMD
+      for (int lane = 0; lane < kLanes; ++lane)
+        if (lane < lanes) row[lane] = chosen[r][lane];
+    }
   }
 };
 
