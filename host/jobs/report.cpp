@@ -22,6 +22,8 @@ SegmentReport describe_run(const SegmentJob& job, const std::vector<int>& length
   json["ms"] = {{"decode", rounded_ms(ms.decode)},
                 {"segment", rounded_ms(ms.segment)},
                 {"encode", rounded_ms(ms.encode)}};
+  if (const Options& chosen = job.settings.first(); job.show)
+    json.update({{"k", chosen.k}, {"sigma", chosen.sigma}});
   if (job.verify) json["verified"] = true;
   if (!warning.empty()) json["warning"] = report.warning;
   report.json = to_line(json);

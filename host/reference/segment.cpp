@@ -11,7 +11,7 @@ namespace {
 class Components {
  public:
   explicit Components(int nodes) : parent_(nodes), size_(nodes, 1), internal_(nodes, 0) {
-    std::iota(parent_.begin(), parent_.end(), 0);
+    std::ranges::iota(parent_, 0);
   }
 
   int find(int node) const {

@@ -30,7 +30,7 @@ class MergeTree {
   };
 
   explicit MergeTree(std::uint32_t leaves) : parents_(leaves) {
-    std::iota(parents_.begin(), parents_.end(), 0);
+    std::iota(parents_.begin(), parents_.end(), 0);  // NOLINT(modernize-use-ranges): C++20.
   }
 
   std::uint32_t leaves() const { return std::uint32_t(parents_.size()); }

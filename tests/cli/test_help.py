@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from test_manual import make_files
 
-COMMANDS = ["segment", "video", "batch", "bench", "eval", "info"]
+COMMANDS = ["segment", "propose", "video", "batch", "bench", "eval", "info"]
 
 
 def help_of(felzen, *command):

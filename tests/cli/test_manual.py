@@ -8,6 +8,7 @@ from pathlib import Path
 import nibabel
 import numpy as np
 import pytest
+import rasterio.shutil
 import tifffile
 from conftest import ROOT
 from PIL import Image
@@ -51,9 +52,11 @@ def make_files(photo):
     tifffile.imwrite("cells.ome.tif", stack, metadata={"axes": "ZCYX"})
     scene = np.dstack([photo, photo[..., 0]]) * np.uint16(10)
     tifffile.imwrite("scene.tif", scene, photometric="minisblack", planarconfig="contig")
+    rasterio.shutil.copy("scene.tif", "scene.vrt", driver="VRT")
+    tifffile.imwrite("stack.tif", stack[:, 0], photometric="minisblack")
     with tifffile.TiffWriter("slide.svs") as slide:
         for level in (photo, photo[::2, ::2]):
-            slide.write(level, tile=(16, 16), description="Aperio|AppMag = 20", metadata=None)
+            slide.write(level, tile=(32, 32), description="Aperio|AppMag = 20", metadata=None)
     np.save("stack.npy", stack[:, 0])
     nibabel.Nifti1Image(stack[:, 0], np.eye(4)).to_filename("brain.nii.gz")
     Path("list.txt").write_text("photos/a.jpg\n")

@@ -96,8 +96,8 @@ def test_bad_arguments_are_named(felzen, sample, arguments, cause):
 
 
 def test_a_method_flag_without_its_one_value_is_named(felzen, sample):
-    for arguments in (["--sigma"], ["--sigma", "+1", "--sigma", 2]):
-        assert felzen.error("segment", sample, "--json", *arguments).startswith("--sigma: ")
+    for arguments in (["--sigma"], ["--method", "fh", "--method", "slic"]):
+        assert felzen.error("segment", sample, "--json", *arguments).startswith(f"{arguments[0]}: ")
 
 
 def test_bad_files_get_one_line_with_the_name(felzen, sample):
@@ -200,11 +200,14 @@ def test_tables_of_four_quadrants(felzen):
     felzen(*common, "--stats", "s.json", "--adjacency", "a.csv")
     rows = json.loads(Path("s.json").read_text())
     assert [list(row.values()) for row in rows[::3]] == [
-        [1, 1024, 0, 0, 31, 31, 15.5, 15.5, 0],
-        [4, 1024, 32, 32, 63, 63, 47.5, 47.5, 240],
+        [1, 1024, 0, 0, 31, 31, 15.5, 15.5, 0, 0, 0, 0, 128],
+        [4, 1024, 32, 32, 63, 63, 47.5, 47.5, 240, 0, 240, 240, 128],
     ]
     pairs = json.loads(Path("a.json").read_text())
-    assert pairs == [{"a": a, "b": b, "length": 32} for a, b in [(1, 2), (1, 3), (2, 4), (3, 4)]]
+    assert pairs == [
+        {"a": a, "b": b, "length": 32, "contrast": 80 * (b - a)}
+        for a, b in [(1, 2), (1, 3), (2, 4), (3, 4)]
+    ]
     for name, expected in (("s.csv", rows), ("a.csv", pairs)):
         table = csv.DictReader(Path(name).read_text().splitlines())
         assert [{key: float(cell) for key, cell in row.items()} for row in table] == expected

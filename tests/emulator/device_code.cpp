@@ -49,7 +49,7 @@ class Block {
     kernel_ = &kernel;
     for (; started_ < threads; ++started_) start_fiber(started_);
     std::vector<unsigned> warps(felzen::divide_up(threads, kLanes));
-    std::iota(warps.begin(), warps.end(), 0);
+    std::ranges::iota(warps, 0);
     for (Wait reached = Wait::none; reached != Wait::done;) {
       std::fill_n(waits_, threads, Wait::none);
       std::ranges::shuffle(warps, random_);

@@ -90,7 +90,7 @@ TEST_F(Npy, AnyAxisCanHoldTheChannels) {
 
 TEST_F(Npy, APageIsPickedFromAStack) {
   Values values(24);
-  std::iota(values.begin(), values.end(), 0);
+  std::ranges::iota(values, 0);
   for (const char* shape : {"2, 1, 12", "2, 2, 2, 3"}) {
     EXPECT_EQ(values_of(read(npy("|u1", shape, bytes_of<std::uint8_t>(values)), 1)),
               Values(values.begin() + 12, values.end()));

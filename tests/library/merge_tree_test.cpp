@@ -188,7 +188,7 @@ TEST_F(Trees, ACutIsTheLabelsAsTheyWereAtThatMerge) {
   Random random(15);
   for (int trial = 0; trial < 300; ++trial) {
     Labels labels(random.between(1, 30));
-    std::iota(labels.begin(), labels.end(), 0);
+    std::ranges::iota(labels, 0);
     MergeTree tree(u32(labels.size()));
     std::vector<Labels> history{labels};
     std::vector<float> costs;

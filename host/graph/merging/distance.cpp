@@ -45,7 +45,7 @@ MergeTree merge_by_distance(Description leaves, double alpha, u32 min_size) {
   const std::vector<float> distance = distances(leaves);
   const double threshold = automatic_threshold(distance, alpha);
   std::vector<u32> order(distance.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   radix_sort(order, [&](u32 border) { return bit_cast<u32>(distance[border]); });
   // No distance is renewed, so there is no need to contract a graph.
   MergeTree tree(leaves.regions());

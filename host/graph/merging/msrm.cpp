@@ -45,7 +45,7 @@ class Rounds {
         changed_in_(names_.size()),
         ends_(names_.size()),
         links_(graph.description().borders.size()) {
-    std::iota(names_.begin(), names_.end(), 0);
+    std::ranges::iota(names_, 0);
     for (u32 border = 0; border < links_.size(); ++border) links_[border].border = border;
     next_round();
   }

@@ -26,7 +26,7 @@ std::vector<u32> best_threshold(const WeightedGraph& graph, std::vector<double> 
     total += graph.degree(node);
   }
   std::vector<u32> order(graph.nodes());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::stable_sort(order, {}, [&](u32 node) { return indicator[node]; });
   std::vector<u32> side(graph.nodes());
   double cut = 0;
