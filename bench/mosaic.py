@@ -1,4 +1,4 @@
-"""Times `felzen segment --memory` on a mosaic of photographs, beside one photograph in memory."""
+"""Times `felzen segment --memory` on a mosaic of photographs, beside a small one in memory."""
 
 import argparse
 import itertools
@@ -42,12 +42,12 @@ def main() -> None:
     photos = [np.asarray(Image.open(path).convert("RGB")) for path in arguments.photos]
     with tempfile.TemporaryDirectory() as folder:
         image = Path(folder, "mosaic.tif")
-        for side in (CELL * len(photos), arguments.side):
+        for side, memory in ((CELL * len(photos), "1000G"), (arguments.side, arguments.memory)):
             write_mosaic(image, photos, side)
             command = [arguments.felzen, "segment", str(image), "-o", f"{folder}/labels.tif"]
             start = time.perf_counter()
             done = subprocess.run(
-                ["time", "-f", "%M %U %S", *command, "--memory", arguments.memory, "--json"],
+                ["time", "-f", "%M %U %S", *command, "--memory", memory, "--json"],
                 capture_output=True,
                 check=True,
             )

@@ -132,7 +132,7 @@ class LargeSegmentation::Impl {
   }
 
   void check_scratch_space(const Options& options) const {
-    const double needed = double(shape_.pixels()) * (4 + options.connectivity);
+    const double needed = double(shape_.pixels()) * (4 + 1.5 * options.connectivity);
     if (const auto free = double(node_map_.free_bytes()); free < needed)
       throw Error("this image needs about " + in_gigabytes(needed) + " of scratch space, but " +
                   large_.scratch_folder + " has " + in_gigabytes(free));

@@ -192,9 +192,10 @@ std::string suffix_of(const NamedValues& chosen) {
 
 NamedValues take_suffix(std::string& name) {
   NamedValues values;
-  for (std::size_t dot = name.size(); dot > 0 && (dot = name.rfind('.', dot - 1)) != name.npos;) {
+  for (std::size_t dot = name.size();
+       dot > 0 && (dot = name.rfind('.', dot - 1)) != std::string::npos;) {
     const std::size_t digits = name.find_first_of("0123456789", dot);
-    if (digits == name.npos) break;
+    if (digits == std::string::npos) break;
     const std::size_t start = digits - (name[digits - 1] == '-');
     std::string parameter = name.substr(dot + 1, start - dot - 1);
     if (parameter.empty()) continue;  // A decimal point.

@@ -15,7 +15,7 @@ void* module_symbol(const char* library, const char* symbol) {
   rlimit space{};
   getrlimit(RLIMIT_AS, &space);
   // The loader sets no errno. It "failed to map" a segment, or "cannot map" pages.
-  if (space.rlim_cur != RLIM_INFINITY && message.find(" map ") != std::string::npos)
+  if (space.rlim_cur != RLIM_INFINITY && message.contains(" map "))
     throw OutOfMemory(message + "; raise `ulimit -v`", 0);
   throw Error(message);
 }

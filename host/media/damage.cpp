@@ -33,9 +33,7 @@ bool means_loss(int level, std::string_view message) {
                                             "Missing reference picture",
                                             "reference picture missing"};
   constexpr std::string_view kGraveWarnings[] = {"Failed to open segment"};
-  const auto said = [&](std::string_view part) {
-    return message.find(part) != std::string_view::npos;
-  };
+  const auto said = [&](std::string_view part) { return message.contains(part); };
   return level <= AV_LOG_ERROR ? std::ranges::none_of(kHarmless, said)
                                : std::ranges::any_of(kGraveWarnings, said);
 }

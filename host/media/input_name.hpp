@@ -10,7 +10,7 @@ namespace felzen::media {
 
 inline bool is_url(const std::string& name) {
   std::error_code ignored;
-  return name.find("://") != std::string::npos && !std::filesystem::exists(name, ignored);
+  return name.contains("://") && !std::filesystem::exists(name, ignored);
 }
 
 /// The scheme, host and port alone. Services put keys in the path as well as in the query.

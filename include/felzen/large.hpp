@@ -32,7 +32,7 @@ struct LargeOptions {
   std::function<void(const char* stage, double done)> progress{};
 };
 
-/// It runs on the CPU. A photograph needs about one byte of memory and twelve of scratch space per
+/// It runs on the CPU. A photograph needs about one byte of memory and 16 of scratch space per
 /// pixel. `OutOfMemory` says how much would do.
 class LargeSegmentation {
  public:

@@ -29,7 +29,7 @@ import felzen
 )
 def test_docstrings(name):
     module = importlib.import_module("felzen" + name)
-    failed, attempted = doctest.testmod(module, globs={"np": np, "felzen": felzen})
+    failed, attempted = doctest.testmod(module, extraglobs={"np": np, "felzen": felzen})
     assert attempted and not failed
 
 

@@ -91,7 +91,7 @@ def test_large_unsigned_samples_do_not_wrap(tmp_path):
 
 def test_errors_name_the_file_and_the_keyword(tmp_path, image):
     planes = image.transpose(2, 0, 1)
-    tifffile.imwrite(tmp_path / "stack.tif", planes, imagej=True)
+    tifffile.imwrite(tmp_path / "stack.tif", planes, imagej=True, metadata={"axes": "ZYX"})
     tifffile.imwrite(tmp_path / "packed.tif", planes, imagej=True, truncate=True)
     np.save(tmp_path / "a.npy", planes)
     for name, cause in (

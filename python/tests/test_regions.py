@@ -15,10 +15,14 @@ def labels(image):
 def test_statistics_equal_numpys(image, labels):
     regions = felzen.statistics(image, np.asfortranarray(labels, np.int64))
     assert_array_equal(regions.label, np.arange(labels.max() + 1))
-    for label, area, *box, centroid_x, centroid_y, mean in zip(*regions, strict=True):
+    for label, area, *box, centroid_x, centroid_y, mean, std, least, greatest in zip(
+        *regions[:-1], strict=True
+    ):
         y, x = np.nonzero(labels == label)
         assert (area, box) == (len(x), [x.min(), y.min(), x.max(), y.max()])
         assert_allclose([centroid_x, centroid_y, *mean], [x.mean(), y.mean(), *image[y, x].mean(0)])
+        samples = image[y, x]
+        assert_allclose([std, least, greatest], [samples.std(0), samples.min(0), samples.max(0)])
     assert_array_equal(felzen.statistics(image[..., ::-1], labels, bgr=True).mean, regions.mean)
 
 
@@ -74,5 +78,5 @@ def test_bad_labels(image, labels, function):
     ):
         with pytest.raises(felzen.InvalidInput, match=message):
             function(image, bad)
-    with pytest.raises(felzen.InvalidInput, match="one image"):
+    with pytest.raises(felzen.InvalidInput, match="one image|N, H, W"):
         function(image[None], labels)

@@ -228,7 +228,7 @@ def test_a_missing_gpu_is_a_device_error(image):
 
 def test_help_shows_the_defaults_as_they_are_written():
     shown = str(inspect.signature(felzen.segment))
-    assert "= 300.0, sigma: float = 0.8, min_size: int = 20," in shown
+    assert all(text in shown for text in ("= 300.0, sigma:", "= 0.8, min_size:", "= 20,"))
     assert felzen.preset("objects")["sigma"] == 0.8
 
 

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <barrier>
-#include <cstdio>
 #include <cstdlib>
 #include <deque>
 #include <memory>
 #include <numeric>
+#include <print>
 #include <random>
 #include <thread>
 #include <vector>
@@ -21,7 +21,7 @@ constexpr unsigned kMostThreads = 1024;
 constexpr std::size_t kStackBytes = (std::size_t{32} << 10) + 64;  // Staggered across cache sets.
 
 [[noreturn]] void fail(const char* message) {
-  std::fprintf(stderr, "emulator: %s\n", message);
+  std::println(stderr, "emulator: {}", message);
   std::abort();
 }
 

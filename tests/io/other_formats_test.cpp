@@ -88,8 +88,7 @@ TEST_F(Formats, OpenCvReadsTheRest) {
   for (const auto& [extension, type] :
        {std::pair{".pfm", CV_32FC3}, {".hdr", CV_32FC3}, {".exr", CV_32FC3}, {".jp2", CV_16UC3}}) {
     // An OpenCV that reads JPEG 2000 through JasPer has that format switched off.
-    if (type == CV_16UC3 && cv::getBuildInformation().find("libjasper") != std::string::npos)
-      continue;
+    if (type == CV_16UC3 && cv::getBuildInformation().contains("libjasper")) continue;
     const std::string file = encode_noise(extension, type);
     EXPECT_EQ(values_of(read(file)), values_of(cv::imread(save(file), cv::IMREAD_UNCHANGED)));
     // The OpenEXR of OpenCV 5 prints its own complaints about cut files.

@@ -84,7 +84,7 @@ TEST_F(SharedData, TwinsHaveTheSamePixels) {
 }
 
 TEST_F(SharedData, PhotographsEqualOpenCvs) {
-  if (cv::getBuildInformation().find("libjpeg.so (ver 90)") != std::string::npos)
+  if (cv::getBuildInformation().contains("libjpeg.so (ver 90)"))
     GTEST_SKIP() << "this OpenCV decodes with the IJG's libjpeg";
   int count = 0;
   for (const char* set : {"photos", "bsds500/images"}) {

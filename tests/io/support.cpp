@@ -73,8 +73,7 @@ testing::AssertionResult fails_with(const std::function<void()>& action, const s
     action();
   } catch (const FileError& error) {
     const std::string message = error.what();
-    const bool right =
-        message.find(cause) != std::string::npos && message.find('\n') == std::string::npos;
+    const bool right = message.contains(cause) && !message.contains('\n');
     return testing::AssertionResult(right) << "the message is: " << message;
   }
   return testing::AssertionFailure() << "nothing was thrown";

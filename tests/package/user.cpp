@@ -1,4 +1,4 @@
-#include <cstdio>
+#include <iostream>
 
 #include <felzen/felzen.hpp>
 
@@ -7,5 +7,5 @@ int main() {
   felzen::Segmenter segmenter({.sigma = 0, .k = 10, .min_size = 1});
   const felzen::Segmentation result =
       segmenter.segment({.data = grey, .width = 4, .height = 1, .channels = 1});
-  std::printf("%d segments\n", result.segments);
+  std::cout << result.segments << " segments\n";
 }

@@ -64,9 +64,7 @@ class DeviceArray {
   std::size_t count_;
 };
 
-inline bool contains(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
-}
+inline bool contains(std::string_view text, std::string_view part) { return text.contains(part); }
 
 /// The message of the `InvalidInput` that `call` throws.
 template <class Call>

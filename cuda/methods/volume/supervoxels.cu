@@ -15,7 +15,7 @@ struct Centre {
   float colour[3];
 };
 
-enum Sum { kPlace = 0, kColour = kAxes, kCount = kColour + 3, kSums };
+enum Sum { kPlace = 0, kColour = kAxes, kCount = kColour + 3, kSums = kCount + 1 };
 
 /// Turns levels into whole quarters of a unit of colour, so that their sums are exact.
 struct ToSteps {
@@ -66,7 +66,8 @@ struct Assign : Job {
 
   FELZEN_HD u32 tasks_per_cell(int axis) const {
     const u32 longest = divide_up(voxels.lengths[axis], cells[axis]);
-    return axis == kY ? divide_up(longest, kRows) : kLanes > 1 ? 1 : longest;
+    if (axis == kY) return divide_up(longest, u32{kRows});
+    return kLanes > 1 ? 1 : longest;
   }
   std::size_t count() const {
     return std::size_t(voxels.lengths[kZ]) * cells[kY] * cells[kX] * tasks_per_cell(kY) *
@@ -253,8 +254,9 @@ void fit_cells(Job& job, double cells, double compactness) {
   };
   // By halving, since cube roots differ between C libraries.
   double side = 1;
-  for (double step = 0x1p50; step > 0x1p-10; step /= 2)
-    if (count_at(side + step) > std::max(cells, 1.)) side += step;
+  for (int power = 50; power > -10; --power)
+    if (const double longer = side + std::ldexp(1., power); count_at(longer) > std::max(cells, 1.))
+      side = longer;
   for (int axis = 0; axis < kAxes; ++axis) {
     job.cells[axis] = std::clamp(int(std::lround(std::min(extent(axis) / side, 1e9))), 1,
                                  job.voxels.lengths[axis]);

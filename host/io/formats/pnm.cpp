@@ -155,7 +155,7 @@ class Parser {
 
 bool is_pnm(std::string_view bytes) {
   return bytes.size() > 2 && bytes[0] == 'P' && bytes[1] >= '1' && bytes[1] <= '7' &&
-         (bytes[2] == '#' || kSpace.find(bytes[2]) != std::string_view::npos);
+         (bytes[2] == '#' || kSpace.contains(bytes[2]));
 }
 
 Decoded decode_pnm(const FileBytes& file, const Request& request) {

@@ -28,7 +28,7 @@ std::size_t described_images(const TiffFile& file) {
 
 bool is_packed_stack(const TiffFile& file) {
   // tifffile marks the same layout in its own way.
-  if (file.description().find(R"("truncated": true)") != std::string_view::npos) return true;
+  if (file.description().contains(R"("truncated": true)")) return true;
   const double page_bytes = static_cast<double>(TIFFScanlineSize64(file.get())) *
                             file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH);
   const std::size_t images = described_images(file);

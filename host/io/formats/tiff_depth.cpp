@@ -33,7 +33,7 @@ int bits_of_greatest(double greatest) {
 
 int ome_significant_bits(const TiffFile& file) {
   const std::string_view text = file.description();
-  if (text.find("openmicroscopy.org") == std::string_view::npos) return 0;
+  if (!text.contains("openmicroscopy.org")) return 0;
   return number_after(text, " SignificantBits");
 }
 

@@ -47,9 +47,7 @@ std::string format_message(const char* format, va_list list) {
   return text;
 }
 
-bool contains(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
-}
+bool contains(std::string_view text, std::string_view part) { return text.contains(part); }
 
 // The JPEG and fax codecs only warn where they make pixels up.
 bool means_lost_pixels(std::string_view warning) {
