@@ -31,7 +31,7 @@ std::size_t place_of(const std::string& argument, const Items& items, std::strin
   const auto found = std::ranges::find(items, name, name_of);
   if (found != items.end()) return found - items.begin();
   std::vector<std::string> names;
-  for (const auto& item : items) names.emplace_back(std::invoke(name_of, item));
+  for (const auto& item : items) names.emplace_back(std::invoke(name_of, item));  // NOLINT: rare.
   throw InvalidInput(argument + " must be one of " + joined(names) + ", not '" + std::string(name) +
                      "'");
 }

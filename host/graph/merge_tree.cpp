@@ -45,8 +45,8 @@ MergeTree MergeTree::from_linkage(u32 leaves, std::span<const Link> links) {
   std::vector<u32> leaf_of = tree.parents_;  // `kNone` once a cluster is part of another.
   for (const Link& link : links) {
     const auto take = [&](double cluster) {
-      if (!(cluster >= 0 && cluster < double(leaf_of.size())) || leaf_of[u32(cluster)] == kNone ||
-          !(link.height >= 0))
+      const bool exists = cluster >= 0 && cluster < double(leaf_of.size());
+      if (!exists || leaf_of[u32(cluster)] == kNone || !(link.height >= 0))
         throw InvalidInput("row " + to_text(tree.merges_.size()) + " of the linkage is not valid");
       return std::exchange(leaf_of[u32(cluster)], kNone);
     };

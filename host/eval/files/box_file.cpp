@@ -32,9 +32,12 @@ std::vector<Box> read_boxes(const std::filesystem::path& path) {
   const char separator = first.contains(';') ? ';' : ',';
   const std::vector<std::string_view> header = split(first, separator);
   std::array<std::size_t, 4> columns{};
-  for (std::size_t i = 0; const std::string_view name : {"x_min", "y_min", "x_max", "y_max"})
-    if ((columns[i++] = std::ranges::find(header, name) - header.begin()) == header.size())
+  for (std::size_t i = 0; const std::string_view name : {"x_min", "y_min", "x_max", "y_max"}) {
+    const auto column = std::ranges::find(header, name);
+    if (column == header.end())
       throw io::FileError(path, "its first line names no column " + std::string(name));
+    columns[i++] = column - header.begin();
+  }
 
   std::vector<Box> boxes;
   for (std::size_t line = 1; line < lines.size(); ++line) {

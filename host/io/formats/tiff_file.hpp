@@ -27,7 +27,8 @@ class TiffFile {
 
   TIFF* get() const { return tiff_; }
   std::size_t size() const {
-    return input_ ? input_->size() : output_ ? output_->size() : written_;
+    if (input_) return input_->size();
+    return output_ ? output_->size() : written_;
   }
   std::string_view description() const { return field<const char*>(TIFFTAG_IMAGEDESCRIPTION, ""); }
 
