@@ -55,7 +55,7 @@ void describe_bands(GDALDataset& file, Raster& raster) {
   }
   GDALRasterBand& first = *file.GetRasterBand(1);
   if (const char* const bits = first.GetMetadataItem("NBITS", "IMAGE_STRUCTURE"))
-    raster.bits = std::atoi(bits);
+    raster.bits = int(std::strtol(bits, nullptr, 10));
   const char* const kind = first.GetMetadataItem("PIXELTYPE", "IMAGE_STRUCTURE");
   if (kind && std::string_view(kind) == "SIGNEDBYTE") raster.type = SampleType::i8;
   const GDALColorTable* const table = first.GetColorTable();

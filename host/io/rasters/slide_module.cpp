@@ -14,6 +14,13 @@ void check(openslide_t* slide) {
   if (const char* const error = openslide_get_error(slide)) throw Error(error);
 }
 
+std::uint8_t sample_of(std::uint32_t argb, int band) {
+  const std::uint32_t alpha = argb >> 24;
+  if (band == 3) return alpha;
+  const std::uint32_t premultiplied = argb >> (16 - 8 * band) & 255;
+  return alpha % 255 ? premultiplied * 255 / alpha : premultiplied;
+}
+
 // A region is placed in pixels of level 0, and resampled where that falls between the level's own.
 // Reading in fixed blocks makes a pixel's value the same however the rows are asked for.
 void read_rows(openslide_t* slide, int level, int width, std::span<const int> bands, int top,
@@ -32,11 +39,7 @@ void read_rows(openslide_t* slide, int level, int width, std::span<const int> ba
         std::uint8_t* next = to + (std::size_t(y - top) * width + left) * bands.size();
         for (const std::uint32_t argb :
              std::span(block).subspan(std::size_t(y - first) * columns, columns)) {
-          const std::uint32_t alpha = argb >> 24;
-          for (const int band : bands) {
-            const std::uint32_t premultiplied = band == 3 ? 0 : argb >> (16 - 8 * band) & 255;
-            *next++ = band == 3 ? alpha : alpha % 255 ? premultiplied * 255 / alpha : premultiplied;
-          }
+          for (const int band : bands) *next++ = sample_of(argb, band);
         }
       }
     }

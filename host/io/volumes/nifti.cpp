@@ -142,7 +142,7 @@ Volume decode_nifti(const std::filesystem::path& path, std::optional<int> page) 
   read_exactly(file, &header.bytes[4], header.at.size - 4);
   const double offset = header.wide ? double(header.get<std::int64_t>(header.at.vox_offset))
                                     : header.real(header.at.vox_offset);
-  if (header.bytes.substr(header.at.magic, 2) != "n+" || !(offset >= 0 && offset < 1e12))
+  if (header.bytes.substr(header.at.magic, 2) != "n+" || !(offset >= 0) || offset >= 1e12)
     throw Error("the NIfTI header is corrupt");
 
   const ImageView shape = shape_of(header);

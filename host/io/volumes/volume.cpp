@@ -63,8 +63,9 @@ void write_npy(AtomicFile& file, const ConstLabelView& labels, const Volume& lik
   std::vector<std::int64_t> shape;
   std::vector<std::int64_t> steps;
   for (const char axis : like.axes) {
-    shape.push_back(axis == 'z' ? like.depth : axis == 'y' ? height : labels.width);
-    steps.push_back(axis == 'z' ? height * labels.width : axis == 'y' ? labels.width : 1);
+    shape.push_back(std::array<std::int64_t, 3>{labels.width, height, like.depth}[axis - 'x']);
+    steps.push_back(
+        std::array<std::int64_t, 3>{1, labels.width, height * labels.width}[axis - 'x']);
   }
   const std::string header = encode_npy_header("<i4", shape);
   file.write(std::as_bytes(std::span(header)));

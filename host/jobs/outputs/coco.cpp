@@ -21,7 +21,8 @@ std::string encode_coco(const std::string& file_name, int width, int height,
                    mask.height, height, width, to_line(mask.counts));
     ++id;
   }
-  return text + "]}\n";
+  text += "]}\n";
+  return text;
 }
 
 }  // namespace felzen::jobs
