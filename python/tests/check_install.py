@@ -43,6 +43,13 @@ if "wheel" in sys.argv:
     Path("cut.pfm").write_bytes(b"Pf\n9 9\n-1\n")
     with pytest.raises(felzen.FileError, match="truncated"):
         felzen.read_image("cut.pfm")
+    # GDAL reads this, and looks its CRS up in the wheel's own database.
+    Path("a.vrt").write_text(
+        '<VRTDataset rasterXSize="2" rasterYSize="2"><SRS>EPSG:32633</SRS>'
+        '<GeoTransform>0,1,0,0,0,-1</GeoTransform><VRTRasterBand dataType="Byte"/></VRTDataset>'
+    )
+    subprocess.run([command, "segment", "a.vrt", "--polygons", "a.gpkg"], check=True)
+    assert b"UTM zone 33N" in Path("a.gpkg").read_bytes()
     assert subprocess.run([command, "video", "absent.mp4", "--json"], check=False).returncode == 1
 else:
     assert not command.exists()

@@ -57,10 +57,10 @@ class LargeJob {
 
   SegmentReport run() {
     Stopwatch watch;
-    std::vector<int> counts;
-    for (std::size_t i = 0; i < job_.settings.variants.size(); ++i)
-      counts.push_back(segment(job_.settings.variants[i].options,
-                               job_.outputs.for_variant(job_.settings.variants, i)));
+    std::vector<int> counts(job_.settings.variants.size());
+    for (std::size_t i = 0; i < counts.size(); ++i)
+      counts[i] = segment(job_.settings.variants[i].options,
+                          job_.outputs.for_variant(job_.settings.variants, i));
     for (io::AtomicFile& file : staged_) file.commit();
     return describe_run(job_, {shape_.width, shape_.height}, counts, "", Device::cpu(),
                         {decode_ms_, watch.ms() - decode_ms_ - encode_ms_, encode_ms_});
