@@ -126,7 +126,7 @@ void simplify_outlines(Polygons& polygons, const PieceMap& map, double tolerance
   for (i64 i = 0; i < rings; ++i) {
     std::ranges::copy_if(open_ring(i), std::back_inserter(points),
                          [&](Point point) { return simplifier.is_kept(point); });
-    points.push_back(Point(points[offsets.back()]));
+    points.push_back(points[offsets.back()]);
     offsets.push_back(std::ssize(points));
   }
   polygons.points = std::move(points);

@@ -11,6 +11,7 @@ namespace felzen::test {
 namespace {
 
 class Large : public OnDevice {
+ protected:
   void SetUp() override {
     if (on_gpu()) GTEST_SKIP() << "strips run on the CPU";
   }
