@@ -78,5 +78,5 @@ def test_bad_labels(image, labels, function):
     ):
         with pytest.raises(felzen.InvalidInput, match=message):
             function(image, bad)
-    with pytest.raises(felzen.InvalidInput, match="one image|N, H, W"):
+    with pytest.raises(felzen.InvalidInput, match=r"one image|N, H, W"):
         function(image[None], labels)
