@@ -47,13 +47,11 @@ std::string format_message(const char* format, va_list list) {
   return text;
 }
 
-bool contains(std::string_view text, std::string_view part) { return text.contains(part); }
-
 // The JPEG and fax codecs only warn where they make pixels up.
 bool means_lost_pixels(std::string_view warning) {
   constexpr std::string_view kSigns[] = {"Premature", "Corrupt JPEG", "Line length mismatch",
                                          "Improper JPEG strip"};
-  return std::ranges::any_of(kSigns, [&](auto sign) { return contains(warning, sign); });
+  return std::ranges::any_of(kSigns, [&](auto sign) { return warning.contains(sign); });
 }
 
 }  // namespace
@@ -115,12 +113,12 @@ void TiffFile::on_warning(void* self, const char* /*module*/, const char* format
   if (!own_files().contain(self)) return;
   TiffFile& file = file_of(self);
   const std::string warning = format_message(format, list);
-  if (contains(warning, "extraneous bytes")) {
+  if (warning.contains("extraneous bytes")) {
     file.surplus_jpeg_data_ = true;
   } else if (file.problem_.empty() && means_lost_pixels(warning)) {
     file.problem_ = warning;
   }
-  if (contains(warning, "ExtraSamples doesn't match")) file.undeclared_samples_ = true;
+  if (warning.contains("ExtraSamples doesn't match")) file.undeclared_samples_ = true;
 }
 
 tmsize_t TiffFile::on_read(void* self, void* to, tmsize_t size) {
