@@ -8,9 +8,9 @@
 #include "host/api/value_range.hpp"
 #include "host/base/packed_rows.hpp"
 #include "host/base/text.hpp"
+#include "host/fh/large/component_labels.hpp"
 #include "host/fh/large/stored_sweep.hpp"
 #include "host/fh/large/strips.hpp"
-#include "host/fh/spent_nodes.hpp"
 
 namespace felzen {
 namespace {
@@ -104,7 +104,7 @@ class LargeSegmentation::Impl {
                    [&](double done) { report("small segments", done); });
     }
     segments_ = int(std::ranges::count_if(nodes_, &Node::is_root));
-    labels_ = std::make_unique<ComponentLabels>(nodes_, executor_.pool());
+    labels_ = std::make_unique<large::ComponentLabels>(nodes_, executor_.pool());
   }
 
   int segments() const { return segments_; }
@@ -201,7 +201,7 @@ class LargeSegmentation::Impl {
   ScratchFile node_map_{large_.scratch_folder};
   HugePages node_pages_;
   std::span<Node> nodes_;
-  std::unique_ptr<ComponentLabels> labels_;
+  std::unique_ptr<large::ComponentLabels> labels_;
   int segments_ = 0;
   int numbered_rows_ = 0;
   i32 next_label_;

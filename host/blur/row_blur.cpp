@@ -7,7 +7,8 @@
 namespace felzen {
 namespace {
 
-constexpr int kBlock = 32;
+constexpr int kBlock = 64;
+constexpr std::size_t kCacheLine = 64;
 constexpr int kStoredFromRadius = 64;
 // Several rows are loaded before any is blurred: a vector load that straddles recent stores would
 // wait for them.
@@ -40,7 +41,8 @@ void blur_block(const Blur& blur, const float* __restrict centre, std::ptrdiff_t
       }
     }
   }
-  std::copy_n(sum, kBlock, to);
+  FELZEN_SIMD
+  for (int x = 0; x < kBlock; ++x) to[x] = sum[x];
 }
 
 // A step known at compile time becomes shuffles; any other, scalar loads.
@@ -77,6 +79,12 @@ FELZEN_VECTORISED void load_levels(const Source& source, const Blur& blur, int c
   const T* from = source.address<T>(x, y, source.stored_channel(channel));
   const std::ptrdiff_t step = source.strides.pixel / std::ptrdiff_t{sizeof(T)};
   float* const inner = to + begin;
+  // A tile's rows are too short for the CPU to see the next ones coming.
+  if (y + kRowsAtOnce < source.height && step > 0 && step <= 4) {
+    const T* const later = source.address<T>(x, y + kRowsAtOnce, source.stored_channel(channel));
+    for (std::ptrdiff_t i = 0; i < (end - begin) * step; i += kCacheLine / sizeof(T))
+      __builtin_prefetch(later + i);
+  }
   switch (step) {
     case 1:
       convert<1>(source, from, step, end - begin, inner);

@@ -28,9 +28,9 @@ void order_ties(std::span<Edge> edges, Edge* spare) {
   }
 }
 
-void prefetch_ends(Forest forest, const Edge& edge) {
-  __builtin_prefetch(forest.nodes + edge.a);
-  __builtin_prefetch(forest.nodes + edge.b);
+void prefetch_ends(SweepSets sets, u32 a, u32 b) {
+  __builtin_prefetch(sets.links + a);
+  __builtin_prefetch(sets.links + b);
 }
 
 }  // namespace
@@ -39,9 +39,13 @@ FELZEN_VECTORISED void BandedSweep::group_chunk(std::size_t chunk, Edge* spare) 
   Edge* const edges = edges_.data() + chunk * kChunk;
   const std::size_t count = std::min(kChunk, edges_.size() - chunk * kChunk);
   u8 band_of[kChunk];
-  bands_.classify({edges, count}, band_of);
+  const Bands bands = bands_;  // Stores of bytes could change a member, for all the compiler knows.
   u32 place[Bands::kMost] = {};
-  for (std::size_t i = 0; i < count; ++i) ++place[band_of[i]];
+  for (std::size_t i = 0; i < count; ++i) {
+    const u32 band = bands.band_of(edges[i].key);
+    band_of[i] = u8(band);
+    ++place[band];
+  }
   u16 start = 0;
   for (std::size_t band = 0; band < bands_.count(); ++band) {
     slices_[chunk * bands_.count() + band] = {start, u16(place[band]), 0};
@@ -79,8 +83,8 @@ std::span<const Edge> BandedSweep::picked(std::size_t chunk, std::size_t band) c
 // The band's edges that may still join something, sorted, at `place` in one of the two buffers. No
 // edge that is yet to be visited is lighter than `lightest`.
 template <class Rule>
-FELZEN_VECTORISED std::span<Edge> BandedSweep::open(std::size_t band, float lightest, Forest forest,
-                                                    Rule rule, std::size_t place) {
+FELZEN_VECTORISED std::span<Edge> BandedSweep::open(std::size_t band, float lightest,
+                                                    SweepSets sets, Rule rule, std::size_t place) {
   // Copying first turns the slices into one run, in which prefetching can look ahead.
   Edge* const edges = band_.data() + place;
   Edge* const spare = spare_.data() + place;
@@ -91,14 +95,12 @@ FELZEN_VECTORISED std::span<Edge> BandedSweep::open(std::size_t band, float ligh
   const bool beyond_cache = edges_.size() > kEdgesBeyondCache;
   std::size_t kept = 0;
   for (const Edge* next = edges; next != end; ++next) {
-    prefetch_ends(forest, next[kLookAhead]);
-    if (beyond_cache) {
-      const Edge& sooner = next[kLookAhead / 2];
-      prefetch_ends(forest, {forest.parent<true>(sooner.a), forest.parent<true>(sooner.b), 0});
-    }
-    const Edge edge{forest.find<true>(next->a), forest.find<true>(next->b), next->key};
+    prefetch_ends(sets, next[kLookAhead].a, next[kLookAhead].b);
+    if (beyond_cache)
+      prefetch_ends(sets, sets.parent(next[kLookAhead / 2].a), sets.parent(next[kLookAhead / 2].b));
+    const Edge edge{sets.find(next->a), sets.find(next->b), next->key};
     // A refusal now need not be one at the edge's turn, unless it holds for the lightest.
-    const bool possible = rule.joins(forest.nodes[edge.a], forest.nodes[edge.b], lightest);
+    const bool possible = sets.joins(rule, edge.a, edge.b, lightest);
     edges[kept] = edge;
     kept += (edge.a != edge.b) & possible;
   }
@@ -111,7 +113,7 @@ FELZEN_VECTORISED std::span<Edge> BandedSweep::open(std::size_t band, float ligh
 
 // Returns the weight bits of the heaviest edge that could have joined anything, or 0.
 template <class Rule>
-u32 BandedSweep::sweep_bands(std::size_t first, Forest forest, Rule rule, ThreadPool& pool) {
+u32 BandedSweep::sweep_bands(std::size_t first, SweepSets sets, Rule rule, ThreadPool& pool) {
   std::size_t places[kMostBandsAtOnce + 1] = {};
   for (std::size_t i = 0; i < bands_at_once_; ++i) {
     places[i + 1] = places[i] + kLookAhead;
@@ -123,38 +125,43 @@ u32 BandedSweep::sweep_bands(std::size_t first, Forest forest, Rule rule, Thread
   spare_.grow_to(places[bands_at_once_]);
   std::span<Edge> sorted[kMostBandsAtOnce];
   pool.run(bands_at_once_, [&](std::size_t i, int /*worker*/) {
-    sorted[i] = open(first + i, bands_.lightest(first), forest, rule, places[i]);
+    sorted[i] = open(first + i, bands_.lightest(first), sets, rule, places[i]);
   });
   u32 heaviest = 0;
   for (const std::span<Edge> band : sorted) {
     for (const Edge& edge : band) {
-      prefetch_ends(forest, (&edge)[kLookAhead]);
-      forest.visit(rule, edge.a, edge.b, key_bits(edge.key));
+      const Edge& later = (&edge)[kLookAhead];
+      prefetch_ends(sets, later.a, later.b);
+      __builtin_prefetch(sets.sizes + later.a);
+      __builtin_prefetch(sets.sizes + later.b);
+      const u32 a = sets.find(edge.a);
+      const u32 b = sets.find(edge.b);
+      if ((a != b) & sets.joins(rule, a, b, key_weight(edge.key)))
+        sets.join(rule, a, b, key_bits(edge.key));
     }
     if (!band.empty()) heaviest = key_bits(band.back().key);
   }
   return heaviest;
 }
 
-FELZEN_VECTORISED void BandedSweep::main_pass(std::span<Node> nodes, MainRule rule,
+FELZEN_VECTORISED void BandedSweep::main_pass(const SweepForest& forest, MainRule rule,
                                               ThreadPool& pool) {
   // No component admits more than this, which at a small k ends the pass early.
-  u32 heaviest = 0;
-  for (const Node& node : nodes) heaviest = std::max(heaviest, node.internal);
+  float highest = forest.highest_threshold();
   for (std::size_t band = 0; band < bands_.count(); band += bands_at_once_) {
-    if (bands_.lightest(band) > rule.threshold(heaviest, 1)) return;
-    heaviest = std::max(heaviest, sweep_bands(band, Forest{nodes.data()}, rule, pool));
+    if (bands_.lightest(band) > highest) return;
+    highest = std::max(highest, rule.threshold(sweep_bands(band, forest.sets(), rule, pool), 1));
   }
 }
 
 // Few edges touch a small component. They are picked out in the order in which the tiles made
 // them, which keeps their nodes in cache, and by swapping, which keeps the rest for other scales.
-FELZEN_VECTORISED void BandedSweep::pick_for_size_pass(std::size_t chunk, ComponentNames small) {
+FELZEN_VECTORISED void BandedSweep::pick_for_size_pass(std::size_t chunk, const Node* named) {
   for (Slice& slice : std::span(&slices_[chunk * bands_.count()], bands_.count())) {
     Edge* const edges = edges_.data() + chunk * kChunk + slice.start;
     u32 picked = 0;
     for (u32 i = 0; i < slice.size; ++i) {
-      if (small[edges[i].a] == small[edges[i].b]) continue;
+      if (named[edges[i].a].internal == named[edges[i].b].internal) continue;
       if (picked != i) std::swap(edges[picked], edges[i]);
       ++picked;
     }
@@ -162,15 +169,16 @@ FELZEN_VECTORISED void BandedSweep::pick_for_size_pass(std::size_t chunk, Compon
   }
 }
 
-FELZEN_VECTORISED void BandedSweep::size_pass(std::span<Node> nodes, SizeRule rule,
+FELZEN_VECTORISED void BandedSweep::size_pass(const SweepForest& forest, SizeRule rule,
                                               ThreadPool& pool) {
   if (rule.min_size <= 1) return;
   // All large components share one name, so an edge between two names touches a small one.
-  const ComponentNames small(
-      nodes, pool, [=](u32 root) { return select(rule.seeks({nodes[root].link}), root, kNone); });
-  pool.run(chunks_, [&](std::size_t chunk, int /*worker*/) { pick_for_size_pass(chunk, small); });
+  forest.name_small(rule, pool);
+  pool.run(chunks_, [&](std::size_t chunk, int /*worker*/) {
+    pick_for_size_pass(chunk, forest.sets().links);
+  });
   for (std::size_t band = 0; band < bands_.count(); band += bands_at_once_)
-    sweep_bands(band, Forest{nodes.data()}, rule, pool);
+    sweep_bands(band, forest.sets(), rule, pool);
 }
 
 std::size_t BandedSweep::bytes() const {

@@ -10,7 +10,7 @@
 #include "host/base/thread_pool.hpp"
 #include "host/fh/bands.hpp"
 #include "host/fh/growing_buffer.hpp"
-#include "host/fh/spent_nodes.hpp"
+#include "host/fh/sweep_forest.hpp"
 
 namespace felzen {
 
@@ -23,9 +23,8 @@ class BandedSweep {
  public:
   /// Reorders `edges`, which must outlive the sweeps.
   void prepare(std::span<Edge> edges, std::size_t most_edges, ThreadPool& pool);
-  void main_pass(std::span<Node> nodes, MainRule rule, ThreadPool& pool);
-  /// Leaves the internal differences undefined.
-  void size_pass(std::span<Node> nodes, SizeRule rule, ThreadPool& pool);
+  void main_pass(const SweepForest& forest, MainRule rule, ThreadPool& pool);
+  void size_pass(const SweepForest& forest, SizeRule rule, ThreadPool& pool);
 
   std::size_t bytes() const;
 
@@ -41,11 +40,11 @@ class BandedSweep {
   template <class Rule>
   std::span<const Edge> picked(std::size_t chunk, std::size_t band) const;
   template <class Rule>
-  std::span<Edge> open(std::size_t band, float lightest, Forest forest, Rule rule,
+  std::span<Edge> open(std::size_t band, float lightest, SweepSets sets, Rule rule,
                        std::size_t place);
   template <class Rule>
-  u32 sweep_bands(std::size_t first, Forest forest, Rule rule, ThreadPool& pool);
-  void pick_for_size_pass(std::size_t chunk, ComponentNames small);
+  u32 sweep_bands(std::size_t first, SweepSets sets, Rule rule, ThreadPool& pool);
+  void pick_for_size_pass(std::size_t chunk, const Node* named);
 
   std::span<Edge> edges_;
   Bands bands_;

@@ -29,13 +29,14 @@ void Bands::fill_table() {
     if (const u32 bits = key_bits(first_key_[band])) least_bits_ = std::min(least_bits_, bits);
   last_cell_ = u32(count_ * kCellsPerBand) - 1;
   shift_ = std::bit_width((greatest_bits - least_bits_) / (last_cell_ + 1));
-  u32 most_per_cell = 0;
   for (u32 at = 0, band = 0; at <= last_cell_; ++at) {
-    first_band_[at] = u8(band);
+    const u32 before = band;
     while (band + 1 < count_ && cell(first_key_[band + 1]) == at) ++band;
-    most_per_cell = std::max(most_per_cell, band - first_band_[at]);
+    // A band that is alone in starting within a cell moves to its start, which spares a search.
+    const bool moves = at > 0 && band == before + 1;
+    if (moves) first_key_[band] = make_key(least_bits_ + (at << shift_), 0);
+    first_band_[at] = u8(before + moves);
   }
-  widest_step_ = std::bit_floor(most_per_cell);
 }
 
 }  // namespace felzen

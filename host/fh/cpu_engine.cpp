@@ -2,13 +2,12 @@
 
 #include <algorithm>
 #include <atomic>
+#include <numeric>
 #include <optional>
 #include <vector>
 
 #include "cuda/image/gaussian.hpp"
-#include "cuda/primitives/renumbering.hpp"
 #include "host/fh/banded_sweep.hpp"
-#include "host/fh/spent_nodes.hpp"
 #include "host/fh/tile_merger.hpp"
 
 namespace felzen {
@@ -29,12 +28,12 @@ class Worker {
       merge_tiles(source, blur, options.connectivity / 2, tile_rule, pool, labels.back());
     });
     for (std::size_t scale = 0; scale < scales; ++scale) {
-      const std::span<Node> nodes = scale + 1 < scales ? copy_nodes(source) : graph_.nodes();
-      sweep(nodes, job.scales[scale], options.min_size, pool, executor);
+      sweep(source.pixels(), scale + 1 < scales, job.scales[scale], options.min_size, pool,
+            executor);
       in_stage(executor, "numbering", [&] {
-        number_in_order(labels.back(), source.pixels(),
-                        {labels[scale], &job.counts[image * scales + scale], options.start_label},
-                        ComponentLabels(nodes, pool));
+        forest_.number(graph_.first_items(), labels.back(), source.pixels(),
+                       {labels[scale], &job.counts[image * scales + scale], options.start_label},
+                       pool);
       });
     }
   }
@@ -48,15 +47,15 @@ class Worker {
     const std::span<Edge> edges = graph_.edges();
     for (std::size_t i = 0; i < edges.size(); ++i) edges[i] = keyed(job.edges[i], u32(i));
     sweep_.prepare(edges, edges.size(), executor.pool());
-    sweep(graph_.nodes(), options.k, options.min_size, executor.pool(), &executor);
-    for (u32 node = 0; node < job.nodes; ++node) job.labels[node] = i32(node);
-    number_in_order(job.labels, job.nodes, {job.labels, job.count, options.start_label},
-                    ComponentLabels(graph_.nodes(), executor.pool()));
+    sweep(job.nodes, false, options.k, options.min_size, executor.pool(), &executor);
+    std::iota(job.labels, job.labels + job.nodes, 0);
+    std::copy_n(job.labels, job.nodes, graph_.add_first_items(0, job.nodes).items);
+    forest_.number(graph_.first_items(), job.labels, job.nodes,
+                   {job.labels, job.count, options.start_label}, executor.pool());
   }
 
   std::size_t bytes() const {
-    std::size_t total =
-        rows_.bytes() + graph_.bytes_touched() + sweep_.bytes() + copied_nodes_ * sizeof(Node);
+    std::size_t total = rows_.bytes() + graph_.bytes_touched() + sweep_.bytes() + forest_.bytes();
     for (const TileMerger& merger : mergers_) total += merger.bytes();
     return total;
   }
@@ -92,17 +91,13 @@ class Worker {
     sweep_.prepare(graph_.edges(), most_edges, pool);
   }
 
-  std::span<Node> copy_nodes(const Source& source) {
-    const std::span<Node> nodes = graph_.nodes();
-    node_copy_.expect_at_most(source.pixels());
-    std::ranges::copy(nodes, node_copy_.grow_to(nodes.size()));
-    copied_nodes_ = std::max(copied_nodes_, nodes.size());
-    return {node_copy_.data(), nodes.size()};
-  }
-
-  void sweep(std::span<Node> nodes, float k, u32 min_size, ThreadPool& pool, Executor* executor) {
-    in_stage(executor, "main pass", [&] { sweep_.main_pass(nodes, MainRule{k}, pool); });
-    in_stage(executor, "size pass", [&] { sweep_.size_pass(nodes, SizeRule{min_size}, pool); });
+  void sweep(u32 most_nodes, bool again_later, float k, u32 min_size, ThreadPool& pool,
+             Executor* executor) {
+    in_stage(executor, "main pass", [&] {
+      forest_.start(graph_.nodes(), again_later, most_nodes, MainRule{k}, pool);
+      sweep_.main_pass(forest_, MainRule{k}, pool);
+    });
+    in_stage(executor, "size pass", [&] { sweep_.size_pass(forest_, SizeRule{min_size}, pool); });
   }
 
   RowBlur rows_;
@@ -110,8 +105,7 @@ class Worker {
   std::vector<EdgeRange> leaving_;
   ComponentGraph graph_;
   BandedSweep sweep_;
-  GrowingBuffer<Node> node_copy_;
-  std::size_t copied_nodes_ = 0;
+  SweepForest forest_;
 };
 
 class CpuEngine final : public Engine {

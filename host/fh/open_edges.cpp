@@ -1,134 +1,133 @@
 #include "host/fh/open_edges.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "host/base/vectorised.hpp"
-#include "host/fh/square.hpp"
 
 namespace felzen {
 namespace {
 
-// Of two sides that join the same components, marks the heavier.
-template <Side kOne, Side kOther>
-int heavier_twin(const Square& square, bool parallel) {
-  const int heavier = square.lighter<kOne, kOther>() ? 1 << kOne : 1 << kOther;
-  return parallel ? heavier : 0;
-}
-
-// Sides that share a corner are parallel when their other corners are in one component.
-int outweighed_sides(const Square& square, const u16* corner, int pitch) {
-  const bool top = corner[0] == corner[1];
-  const bool left = corner[0] == corner[pitch];
-  const bool right = corner[1] == corner[pitch + 1];
-  const bool bottom = corner[pitch] == corner[pitch + 1];
-  const bool falling = corner[0] == corner[pitch + 1];
-  const bool rising = corner[1] == corner[pitch];
-  return heavier_twin<kTop, kFalling>(square, right) | heavier_twin<kTop, kRising>(square, left) |
-         heavier_twin<kBottom, kFalling>(square, left) |
-         heavier_twin<kBottom, kRising>(square, right) |
-         heavier_twin<kLeft, kFalling>(square, bottom) | heavier_twin<kLeft, kRising>(square, top) |
-         heavier_twin<kRight, kFalling>(square, top) |
-         heavier_twin<kRight, kRising>(square, bottom) | heavier_twin<kTop, kLeft>(square, rising) |
-         heavier_twin<kBottom, kRight>(square, rising) |
-         heavier_twin<kTop, kRight>(square, falling) |
-         heavier_twin<kBottom, kLeft>(square, falling) |
-         heavier_twin<kTop, kBottom>(square, left & right) |
-         heavier_twin<kLeft, kRight>(square, top & bottom);
-}
-
-// Appends the cells whose edge in one direction stays within the tile and is worth listing.
-template <int kDirection>
-u16* list_direction(const Tile& tile, const u16* component, const u8* marks, u16* __restrict out) {
-  const int pitch = tile.pitch();
-  const u16* const other = component + tile.offset(kDirection);
-  const int end = tile.cell(tile.width, tile.height - 1);
-  for (int first = tile.cell(0, 0); first < end; first += kCellsAtOnce) {
-    const int count = std::min(kCellsAtOnce, end - first);
-    u8 kept[kCellsAtOnce];
-    for (int i = 0; i < count; ++i) {
-      const int cell = first + i;
-      kept[i] = !marked<kDirection>(marks, cell, pitch) & (component[cell] != other[cell]) &
-                (std::max(component[cell], other[cell]) != TileComponents::kNoComponent);
-    }
-#pragma GCC unroll 4
-    for (int i = 0; i < count; ++i) {
-      *out = u16(first + i);
-      out += kept[i];
-    }
-  }
-  return out;
-}
-
-// `cells[d]` to `cells[d + 1]` become the listed cells of direction d.
+// A pixel follows a neighbour if it is in its component, or if its lightest edge leads there: by
+// the time of any other edge it has then joined that neighbour, unless the neighbour is frozen. So
+// an edge uv joins nothing if a follower of u has a lighter edge to v, or to a follower of v. The
+// size pass does not need it either, as it is the heaviest of a cycle.
 template <bool kDiagonals>
-FELZEN_VECTORISED void list_inner(const TileWeights& weights, const Tile& tile,
-                                  const u16* component, u8* marks, u16** cells) {
-  mark_squares<kDiagonals>(weights, tile, marks,
-                           [component, pitch = tile.pitch()](const Square& square, int cell) {
-                             return outweighed_sides(square, component + cell, pitch);
-                           });
-  cells[1] = list_direction<0>(tile, component, marks, cells[0]);
-  cells[2] = list_direction<1>(tile, component, marks, cells[1]);
-  if (!kDiagonals) return;
-  cells[3] = list_direction<2>(tile, component, marks, cells[2]);
-  cells[4] = list_direction<3>(tile, component, marks, cells[3]);
+FELZEN_VECTORISED void pick(const Tile& tile, TileComponents components, Squares& squares) {
+  squares.pick<kDiagonals>(tile, [components, pitch = tile.pitch()](Square square,
+                                                                    SquareEdge edge) {
+    const auto [u, v, p, q] = edge;
+    const auto cell = [&](Corner corner) { return square.cell + corner_offset(corner, pitch); };
+    const auto apart = [&](Corner one, Corner other) {
+      return components.of_cell[cell(one)] != components.of_cell[cell(other)];
+    };
+    // 0, or else bits that put a rank above all others.
+    const auto unless_follows = [&](Corner from, Corner to) {
+      const auto step = std::int16_t(corner_offset(to, pitch) - corner_offset(from, pitch));
+      return Rank(-(apart(from, to) & (components.step[cell(from)] != step)));
+    };
+    const auto by_way_of = [&](Corner corner) {
+      return lesser<Rank>(square.rank(corner, v) | unless_follows(corner, u),
+                          square.rank(corner, u) | unless_follows(corner, v));
+    };
+    const auto by_both = Rank(square.rank(p, q) | ((unless_follows(p, u) | unless_follows(q, v)) &
+                                                   (unless_follows(p, v) | unless_follows(q, u))));
+    const Rank bypass = lesser(lesser(by_way_of(p), by_way_of(q)), lesser(by_both, kAbsentRank));
+    return bool(apart(u, v) & (square.rank(u, v) < bypass));
+  });
 }
 
-Edge* list_leaving(const TileWeights& weights, const Tile& tile, TileComponents components,
-                   int image_width, int direction, Edge* out) {
-  const int dx = step_x(direction);
-  const int dy = step_y(direction);
-  for (int y = 0; y < tile.height; ++y) {
-    const bool row_leaves = y + dy < 0 || y + dy >= tile.height;
-    for (int x = row_leaves ? 0 : tile.width - dx; x < tile.width; ++x) {
-      const int cell = tile.cell(x, y);
-      const u32 weight = weights.plane(direction)[cell];
-      if (weight == kAbsentWeight) continue;
-      const u32 pixel = u32(tile.top + y) * image_width + tile.left + x;
-      *out++ = {components.first_node + components.of_cell[cell], pixel + dy * image_width + dx,
-                make_key(weight, grid_edge_id(pixel, direction))};
-    }
-  }
-  return out;
-}
+/// The pixel of each of a tile's cells.
+class CellPixels {
+ public:
+  CellPixels(const Tile& tile, int image_width)
+      : reciprocal_(kNone / tile.pitch() + 1),
+        corner_(u32(tile.top - 1) * image_width + tile.left - 1),
+        skip_(image_width - tile.pitch()) {}
 
-Edge* write_inner(const TileWeights& weights, const Tile& tile, TileComponents components,
-                  int image_width, int direction, std::span<const u16> cells, Edge* out) {
-  const u32* const plane = weights.plane(direction);
-  const u16* const other = components.of_cell + tile.offset(direction);
-  const u32 pitch = tile.pitch();
-  // Multiplying by this and shifting divides any 16-bit cell by the pitch exactly.
-  const u64 reciprocal = (u64{1} << 32) / pitch + 1;
-  const u32 corner = u32(tile.top - 1) * image_width + tile.left - 1;
-  const u32 skip = image_width - pitch;
-  for (const u32 cell : cells) {
-    const u32 pixel = corner + cell + u32(cell * reciprocal >> 32) * skip;
-    *out++ = {components.first_node + components.of_cell[cell], components.first_node + other[cell],
-              make_key(plane[cell], grid_edge_id(pixel, direction))};
+  u32 operator[](u32 cell) const {
+    return corner_ + cell + u32(u64{cell} * reciprocal_ >> 32) * skip_;
   }
-  return out;
+
+ private:
+  u32 reciprocal_;  ///< Multiplying by this and shifting divides any cell by the pitch exactly.
+  u32 corner_;
+  u32 skip_;
+};
+
+FELZEN_VECTORISED void write_inner(std::span<const InnerEdge> edges, u32 first_node,
+                                   CellPixels pixels, Edge* __restrict out) {
+  for (const auto [key, pair] : edges) {
+    const u32 cell = key_id(key) / kDirections;
+    const u32 id = key_id(key) + (pixels[cell] - cell) * kDirections;
+    *out++ = {first_node + (pair >> 16), first_node + (pair & 0xffff), make_key(key_bits(key), id)};
+  }
 }
 
 }  // namespace
 
-EdgeRange OpenEdges::append(const TileWeights& weights, const Tile& tile, TileComponents components,
-                            int image_width, int directions, ComponentGraph& graph) {
-  u16* cells[kDirections + 1] = {cells_.data()};
-  (directions == 4 ? list_inner<true> : list_inner<false>)(weights, tile, components.of_cell,
-                                                           marks_.data(), cells);
-  Edge* const leaving = leaving_.data();
-  Edge* leaving_end = leaving;
+// Of parallel edges only the lightest matters. They lie close together, so a small table finds
+// most.
+FELZEN_VECTORISED std::span<const InnerEdge> OpenEdges::list_lightest(const TileWeights& weights,
+                                                                      const Tile& tile,
+                                                                      const u16* component,
+                                                                      int directions,
+                                                                      const Squares& squares) {
+  constexpr int kHashBits = 10;
+  constexpr u32 kCellsAtOnce = 768;
+  std::array<InnerEdge, 1 << kHashBits> table;
+  table.fill({kNoKey, 0});
+  InnerEdge* out = inner_.data();
+  std::array<const u16*, kDirections> next{};
   for (int direction = 0; direction < directions; ++direction)
-    leaving_end = list_leaving(weights, tile, components, image_width, direction, leaving_end);
+    next[direction] = squares.picked(direction).data();
+  for (u32 limit = kCellsAtOnce; limit < tile.cells() + kCellsAtOnce; limit += kCellsAtOnce) {
+    for (int direction = 0; direction < directions; ++direction) {
+      const u32* const plane = weights.plane(direction);
+      const u16* const other = component + tile.offset(direction);
+      const u16* const end = std::to_address(squares.picked(direction).end());
+      const u16* at = next[direction];
+      for (; at != end && *at < limit; ++at) {
+        const u32 cell = *at;
+        const u32 ends = u32{component[cell]} << 16 | other[cell];
+        const u32 pair = lesser(ends, std::rotl(ends, 16));
+        InnerEdge& slot = table[pair * 0x9E3779B1 >> (32 - kHashBits)];
+        const InnerEdge held = slot;
+        const bool evicts = held.pair != pair;
+        slot.key =
+            lesser(held.key | -u64{evicts}, make_key(plane[cell], grid_edge_id(cell, direction)));
+        slot.pair = pair;
+        *out = held;
+        out += evicts & (held.pair != 0);
+      }
+      next[direction] = at;
+    }
+  }
+  for (const InnerEdge& held : table) {
+    *out = held;
+    out += held.pair != 0;
+  }
+  return {inner_.data(), out};
+}
 
-  const std::size_t inner_count = cells[directions] - cells[0];
-  const std::size_t leaving_count = leaving_end - leaving;
+EdgeRange OpenEdges::append(const TileWeights& weights, const Tile& tile, TileComponents components,
+                            int image_width, int directions, Squares& squares,
+                            ComponentGraph& graph) {
+  (directions == 4 ? pick<true> : pick<false>)(tile, components, squares);
+  const auto inner = list_lightest(weights, tile, components.of_cell, directions, squares);
+  const std::size_t inner_count = inner.size();
+  const std::size_t leaving_count = std::ranges::count_if(weights.ring_edges(), &RingEdge::owned);
   const auto added = graph.add_edges(inner_count + leaving_count);
-  Edge* out = added.items;
-  for (int direction = 0; direction < directions; ++direction)
-    out = write_inner(weights, tile, components, image_width, direction,
-                      {cells[direction], cells[direction + 1]}, out);
-  std::copy(leaving, leaving_end, out);
+  const CellPixels pixels(tile, image_width);
+  const auto node = [components](u32 cell) {
+    return components.first_node + components.of_cell[cell];
+  };
+  write_inner(inner, components.first_node, pixels, added.items);
+  Edge* out = added.items + inner_count;
+  for (const auto [cell, direction, owned, weight] : weights.ring_edges())
+    if (owned)
+      *out++ = {node(cell), pixels[cell + tile.offset(direction)],
+                make_key(weight, grid_edge_id(pixels[cell], direction))};
   return {added.first + inner_count, leaving_count};
 }
 

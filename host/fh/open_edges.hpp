@@ -1,34 +1,43 @@
 #pragma once
 
-#include <cstddef>
+#include <cstdint>
 
-#include <felzen/memory.hpp>
 #include "host/fh/component_graph.hpp"
-#include "host/fh/tile_weights.hpp"
+#include "host/fh/squares.hpp"
 
 namespace felzen {
 
-/// A tile's components: each own cell's number within the tile, and the graph's number for 0.
+/// A tile's components.
 struct TileComponents {
   static constexpr u16 kNoComponent = 0xffff;  ///< For the ring and for masked pixels.
-  const u16* of_cell;
-  u32 first_node;
+  const u16* of_cell;                          ///< Counted from 0 within the tile.
+  const std::int16_t* step;                    ///< As `Basins::step`.
+  u32 first_node;                              ///< The graph's number for 0.
+  u32 count;
+};
+
+/// An edge between two components of one tile.
+struct InnerEdge {
+  EdgeKey key;  ///< With a cell in place of a pixel.
+  u32 pair;     ///< The components, in 16 bits each.
 };
 
 /// Lists the edges that a tile leaves undecided: those between its components, and those that
-/// leave it. Of parallel edges only the lightest matters, so most of the others are left out.
+/// leave it. Most of those that can never join anything are left out.
 class OpenEdges {
  public:
   /// Returns those of the appended edges that leave the tile. Their `b` is still a pixel.
   EdgeRange append(const TileWeights& weights, const Tile& tile, TileComponents components,
-                   int image_width, int directions, ComponentGraph& graph);
+                   int image_width, int directions, Squares& squares, ComponentGraph& graph);
 
-  std::size_t bytes() const { return marks_.bytes() + cells_.bytes() + leaving_.bytes(); }
+  std::size_t bytes() const { return inner_.bytes(); }
 
  private:
-  Buffer<u8> marks_{Tile::kMostCells};
-  Buffer<u16> cells_{kDirections * Tile::kMostCells};
-  Buffer<Edge> leaving_{std::size_t{2} * kDirections * Tile::kLongestSide};
+  std::span<const InnerEdge> list_lightest(const TileWeights& weights, const Tile& tile,
+                                           const u16* component, int directions,
+                                           const Squares& squares);
+
+  Buffer<InnerEdge> inner_{kDirections * Tile::kMostCells};
 };
 
 }  // namespace felzen

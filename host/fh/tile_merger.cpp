@@ -3,91 +3,126 @@
 #include <algorithm>
 
 #include "host/base/vectorised.hpp"
-#include "host/fh/cell_sets.hpp"
 
 namespace felzen {
 namespace {
 
-// Returns the graph's number for the first.
-u32 append_roots(const Node* nodes, std::span<const u16> cells, ComponentGraph& graph) {
-  const auto added = graph.add_nodes(cells.size());
-  std::ranges::transform(cells, added.items, [nodes](u16 cell) {
-    return Node::root(nodes[cell].size(), nodes[cell].internal & ~Node::kFrozen);
-  });
-  return u32(added.first);
+constexpr u16 kNoComponent = TileComponents::kNoComponent;
+
+constexpr u32 kUpperHalf = 0xffff0000;
+
+// Puts each cell in the component of its basin, and lists those that may have come after the last
+// basin. `flooded` holds a basin's component, under the upper half of that weight.
+u16* flood(int cells, const u16* basin_of, const i32* lightest, const u32* flooded,
+           u16* __restrict component, u16* late_cells) {
+  constexpr int kCellsAtOnce = 2048;
+  for (int first = 0; first < cells; first += kCellsAtOnce) {
+    const int count = std::min(kCellsAtOnce, cells - first);
+    u32 found[kCellsAtOnce];
+    u8 late[kCellsAtOnce + kCellsPerWord];
+    for (int i = 0; i < count; ++i) found[i] = flooded[basin_of[first + i]];
+    for (int i = 0; i < count; ++i) {
+      component[first + i] = u16(found[i]);
+      late[i] = lightest[first + i] > i32(found[i] & kUpperHalf);
+    }
+    std::fill_n(late + count, kCellsPerWord, 0);
+    late_cells = list_cells(first, first + count, late_cells,
+                            [&](int cell) { return flags_from(late + (cell - first)); });
+  }
+  return late_cells;
+}
+
+FELZEN_VECTORISED void write_nodes(const Tile& tile, TileComponents components, int image_width,
+                                   i32* node_of) {
+  for (int y = 0; y < tile.height; ++y) {
+    const u16* const row = components.of_cell + tile.cell(0, y);
+    i32* const out = node_of + std::size_t(tile.top + y) * image_width + tile.left;
+    for (int x = 0, width = tile.width; x < width; ++x)
+      out[x] = row[x] == kNoComponent ? kMaskedLabel : i32(components.first_node + row[x]);
+  }
+}
+
+// Going backwards leaves the first pixel of each.
+void add_first_pixels(const Tile& tile, TileComponents components, int image_width,
+                      ComponentGraph& graph) {
+  const auto added = graph.add_first_items(components.first_node, components.count);
+  u32* const first_pixel = added.items;
+  for (int y = tile.height - 1; y >= 0; --y) {
+    const u16* const row = components.of_cell + tile.cell(0, y);
+    const u32 start = u32(tile.top + y) * image_width + tile.left;
+#pragma GCC unroll 8
+    for (int x = tile.width - 1; x >= 0; --x)
+      if (row[x] != kNoComponent) first_pixel[row[x]] = start + x;
+  }
 }
 
 }  // namespace
 
-FELZEN_VECTORISED void TileMerger::sweep(const Tile& tile, std::span<const CellEdge> edges,
-                                         MainRule rule) {
-  Node* const nodes = nodes_.data();
-  std::fill_n(nodes, tile.cells(), Node::root(0, Node::kFrozen));
-  for (int y = 0; y < tile.height; ++y)
-    for (int cell = tile.cell(0, y), end = cell + tile.width; cell < end; ++cell)
-      nodes[cell] = Node::root(!weights_.masked(cell));
-  const CellSets sets{root_.data(), next_.data(), nodes};
-  sets.separate(tile.cells());
-  for (const CellEdge edge : edges) {
-    const u32 a = sets.root[edge.a];
-    const u32 b = sets.root[edge.b];
-    if (a == b) continue;
-    // The flags alone decide most stops, long before the divisions would.
-    if (!((nodes[a].internal | nodes[b].internal) & Node::kFrozen) &&
-        rule.joins(nodes[a], nodes[b], bit_cast<float>(edge.weight()))) {
-      sets.join(a, b, edge.weight());
-    } else {
-      nodes[a].internal |= Node::kFrozen;
-      nodes[b].internal |= Node::kFrozen;
-    }
+// The sets of basins come first, and then the pixels above their levels.
+FELZEN_VECTORISED TileComponents TileMerger::add_components(const Tile& tile,
+                                                            ComponentGraph& graph) {
+  const u16* const root = sets_.root();
+  BasinSet* const sets = sets_.sets();
+  u32* const flooded = flooded_.data();
+  u16* const roots = roots_.data();
+  const u32 basins = basins_.count();
+  u32 root_count = 0;
+  for (u32 basin = 0; basin < basins; ++basin) {
+    roots[root_count] = u16(basin);
+    root_count += root[basin] == basin;
   }
-}
+  u32 wet_count = 0;
+  for (const u16 basin : std::span(roots, root_count)) {
+    const bool wet = sets[basin].joined <= sets[basin].level;
+    flooded[basin] = select(wet, (sets[basin].joined & kUpperHalf) | wet_count, kNone);
+    roots[wet_count] = basin;
+    wet_count += wet;
+  }
+  for (u32 basin = 0; basin < basins; ++basin) flooded[basin] = flooded[root[basin]];
 
-FELZEN_VECTORISED u32 TileMerger::export_components(const Source& source, const Tile& tile,
-                                                    ComponentGraph& graph, i32* node_of) {
-  constexpr u16 kNoComponent = TileComponents::kNoComponent;
-  const Node* const nodes = nodes_.data();
-  const u16* const root = root_.data();
-  u16* const number = next_.data();  // The rings are no longer needed.
+  const u16* const basin_of = basins_.basin();
+  const i32* const lightest = basins_.lightest();
   u16* const component = component_.data();
-  u16* const listed = component;  // Until the cells' components replace them.
-  const int cells = tile.cells();
-  u32 count = 0;
-  for (int cell = 0; cell < cells; ++cell) {
-    listed[count] = u16(cell);
-    count += root[cell] == cell;
+  u16* const late_cells = late_cells_.data();
+  const std::size_t late_count =
+      flood(tile.cells(), basin_of, lightest, flooded, component, late_cells) - late_cells;
+  u32 count = wet_count;
+  for (const u32 cell : std::span(late_cells, late_count)) {
+    if (lightest[cell] == i32(kAbsentWeight) && weights_.masked(int(cell))) continue;
+    BasinSet& set = sets[root[basin_of[cell]]];
+    const bool joins = lightest[cell] <= set.level;
+    const bool alone = !joins;
+    set.joined = greater(set.joined, i32(select(joins, lightest[cell], 0)));
+    set.size -= !joins;
+    component[cell] = u16(select(alone, count, component[cell]));
+    count += alone;
   }
-  u32 kept = 0;
-  for (const u16 cell : std::span(listed, count)) {
-    const bool has_pixels = nodes[cell].size() != 0;
-    number[cell] = u16(select(has_pixels, kept, kNoComponent));
-    listed[kept] = cell;
-    kept += has_pixels;
-  }
-  const u32 first = append_roots(nodes, {listed, kept}, graph);
-  for (int cell = 0; cell < cells; ++cell) component[cell] = number[root[cell]];
-  component[cells] = kNoComponent;
-  for (int y = 0; y < tile.height; ++y) {
-    const u16* const row = component + tile.cell(0, y);
-    i32* const out = node_of + std::size_t(tile.top + y) * source.width + tile.left;
-    for (int x = 0; x < tile.width; ++x)
-      out[x] = row[x] == kNoComponent ? kMaskedLabel : i32(first + row[x]);
-  }
-  return first;
+
+  const auto added = graph.add_nodes(count);
+  std::transform(roots, roots + wet_count, added.items,
+                 [sets](u16 basin) { return Node::root(sets[basin].size, sets[basin].joined); });
+  std::fill(added.items + wet_count, added.items + count, Node::root(1));
+  return {component, basins_.step(), u32(added.first), count};
 }
 
 EdgeRange TileMerger::merge(const RowBlur& image, const Tile& tile, int directions, MainRule rule,
                             ComponentGraph& graph, i32* node_of) {
   weights_.compute(image, tile, directions);
-  sweep(tile, spanning_.sorted(weights_, tile, directions), rule);
-  const u32 first_node = export_components(image.source(), tile, graph, node_of);
-  return open_.append(weights_, tile, {component_.data(), first_node}, image.source().width,
-                      directions, graph);
+  basins_.find(weights_, tile, directions, bit_cast<i32>(rule.k));
+  squares_.rank(weights_, tile, directions);
+  sets_.sweep(basins_, weights_.ring_edges(),
+              edges_.list(weights_, tile, directions, basins_.basin(), squares_), rule);
+  const TileComponents components = add_components(tile, graph);
+  const int width = image.source().width;
+  write_nodes(tile, components, width, node_of);
+  add_first_pixels(tile, components, width, graph);
+  return open_.append(weights_, tile, components, width, directions, squares_, graph);
 }
 
 std::size_t TileMerger::bytes() const {
-  return weights_.bytes() + spanning_.bytes() + nodes_.bytes() + component_.bytes() +
-         root_.bytes() + next_.bytes() + open_.bytes();
+  return weights_.bytes() + basins_.bytes() + squares_.bytes() + edges_.bytes() + sets_.bytes() +
+         flooded_.bytes() + roots_.bytes() + late_cells_.bytes() + component_.bytes() +
+         open_.bytes();
 }
 
 }  // namespace felzen

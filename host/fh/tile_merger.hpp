@@ -1,11 +1,10 @@
 #pragma once
 
 #include <cstddef>
-#include <span>
 
+#include "host/fh/basin_sets.hpp"
 #include "host/fh/component_graph.hpp"
 #include "host/fh/open_edges.hpp"
-#include "host/fh/spanning_edges.hpp"
 #include "host/fh/tile_weights.hpp"
 
 namespace felzen {
@@ -13,7 +12,7 @@ namespace felzen {
 /// Does the part of the main pass that one tile can decide alone: most of it, on photographs.
 ///
 /// Two components join here while the edge between them is the lightest of both, for then
-/// nothing else can happen to either first. A component whose lightest edge is refused, leaves
+/// nothing else can happen to either first. A component whose lightest edge may be refused, leaves
 /// the tile, or meets such a component, stops, and is left to the sweep over the whole image.
 class TileMerger {
  public:
@@ -28,17 +27,18 @@ class TileMerger {
   std::size_t bytes() const;
 
  private:
-  void sweep(const Tile& tile, std::span<const CellEdge> edges, MainRule rule);
-  u32 export_components(const Source& source, const Tile& tile, ComponentGraph& graph,
-                        i32* node_of);
+  TileComponents add_components(const Tile& tile, ComponentGraph& graph);
 
   TileWeights weights_;
-  SpanningEdges spanning_;
-  Buffer<Node> nodes_{Tile::kMostCells};
-  Buffer<u16> component_{Tile::kMostCells + 1};  ///< By cell, counted from 0 within the tile.
-  Buffer<u16> root_{Tile::kMostCells};
-  Buffer<u16> next_{Tile::kMostCells};
+  Basins basins_;
+  Squares squares_;
+  BasinEdges edges_;
+  BasinSets sets_;
   OpenEdges open_;
+  Buffer<u32> flooded_{Basins::kMost};
+  Buffer<u16> roots_{Basins::kMost};
+  Buffer<u16> late_cells_{Tile::kMostCells + kCellsPerWord};
+  Buffer<u16> component_{Tile::kMostCells};  ///< By cell, counted from 0 within the tile.
 };
 
 }  // namespace felzen

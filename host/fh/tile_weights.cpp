@@ -7,27 +7,56 @@
 namespace felzen {
 namespace {
 
-// The sums of squares live in the weight planes, as bits, until the last channel.
-template <bool kFirst, bool kLast>
-FELZEN_VECTORISED void add_channel(const float* __restrict levels, int offset, int cells,
-                                   u32* __restrict plane) {
-  for (int i = 0; i < cells; ++i) {
-    const float before = kFirst ? 0.f : bit_cast<float>(plane[i]);
-    const float sum = add_squared_difference(before, levels[i], levels[i + offset]);
-    plane[i] = kLast ? weight_from_squares(sum) : bit_cast<u32>(sum);
+/// Blurred channels that lie `spacing` apart, and one direction's weights.
+struct Operands {
+  const float* levels;
+  int spacing;
+  int offset;
+  int cells;
+  u32* weights;
+};
+
+// The sums of squares live in the weight plane, as bits, until the last channel.
+template <int kChannels, bool kFirst, bool kLast>
+FELZEN_VECTORISED void add_channels(const Operands operands) {
+  FELZEN_SIMD
+  for (int i = 0; i < operands.cells; ++i) {
+    float sum = kFirst ? 0.f : bit_cast<float>(operands.weights[i]);
+    for (int channel = 0; channel < kChannels; ++channel) {
+      const float* const levels = operands.levels + channel * operands.spacing;
+      sum = add_squared_difference(sum, levels[i], levels[i + operands.offset]);
+    }
+    const u32 bits = kLast ? weight_from_squares(sum) : bit_cast<u32>(sum);
+    operands.weights[i] = bits;
   }
 }
 
-void mask_outside_image(const Source& source, const Tile& tile, float* levels) {
+template <int kChannels>
+void add_channels(const Operands& operands, bool first, bool last) {
+  if (first)
+    (last ? add_channels<kChannels, true, true> : add_channels<kChannels, true, false>)(operands);
+  else
+    (last ? add_channels<kChannels, false, true> : add_channels<kChannels, false, false>)(operands);
+}
+
+/// Which sides of a tile's ring.
+struct Sides {
+  bool left = true;
+  bool right = true;
+  bool top = true;
+  bool bottom = true;
+};
+
+template <class T>
+void fill_ring(const Tile& tile, T* cells, T value, Sides sides = {}) {
   const int pitch = tile.pitch();
-  const auto mask_column = [&](int x) {
-    for (int y = 0; y < tile.rows(); ++y) levels[y * pitch + x] = masked_level();
+  const auto fill_column = [&](int x) {
+    for (int y = 0; y < tile.rows(); ++y) cells[y * pitch + x] = value;
   };
-  if (tile.left == 0) mask_column(0);
-  if (tile.left + tile.width == source.width) mask_column(pitch - 1);
-  if (tile.top == 0) std::fill_n(levels, pitch, masked_level());
-  if (tile.top + tile.height == source.height)
-    std::fill_n(levels + tile.cells() - pitch, pitch, masked_level());
+  if (sides.left) fill_column(0);
+  if (sides.right) fill_column(pitch - 1);
+  if (sides.top) std::fill_n(cells, pitch, value);
+  if (sides.bottom) std::fill_n(cells + tile.cells() - pitch, pitch, value);
 }
 
 }  // namespace
@@ -38,7 +67,8 @@ void TileWeights::prepare(const Blur& blur) {
   rows_.reserve(std::size_t{kSide} * (kSide + 2 * blur.radius) + kRowPadding);
 }
 
-const float* TileWeights::blur_channel(const RowBlur& image, const Tile& tile, int channel) {
+void TileWeights::blur_channel(const RowBlur& image, const Tile& tile, int channel, float* levels) {
+  const Source& source = image.source();
   const int radius = image.blur().radius;
   const int pitch = tile.pitch();
   const int rows = tile.rows() + 2 * radius;
@@ -46,34 +76,59 @@ const float* TileWeights::blur_channel(const RowBlur& image, const Tile& tile, i
   image.read(channel, tile.left - 1, pitch, tile.top - 1 - radius, rows, blurred_along_x,
              line_.data());
   std::fill_n(blurred_along_x + rows * pitch, kRowPadding, 0.f);
-
-  float* const levels = smooth_.data() + kMargin;
-  blur_rows(image.blur(), image.source().may_be_masked(), blurred_along_x + radius * pitch, 0,
-            pitch, tile.cells(), 1, levels, 0);
+  blur_rows(image.blur(), source.may_be_masked(), blurred_along_x + radius * pitch, 0, pitch,
+            tile.cells(), 1, levels, 0);
   std::fill_n(levels - kMargin, kMargin, masked_level());
   std::fill_n(levels + tile.cells(), kMargin, masked_level());
-  mask_outside_image(image.source(), tile, levels);
-  return levels;
+  fill_ring(tile, levels, masked_level(),
+            {tile.left == 0, tile.left + tile.width == source.width, tile.top == 0,
+             tile.top + tile.height == source.height});
+}
+
+// Moves one direction's ring edges from the planes to their list.
+void TileWeights::take_ring_edges(const Tile& tile, int direction) {
+  u32* const weights = weights_.data() + direction * plane_size_;
+  RingEdge* out = ring_edges_.data() + ring_edge_count_;
+  for (const bool owned : {true, false}) {
+    const int dx = owned ? step_x(direction) : -step_x(direction);
+    const int dy = owned ? step_y(direction) : -step_y(direction);
+    const int to_owner = owned ? 0 : -tile.offset(direction);
+    const auto take = [&](int cell) {
+      *out = {u16(cell), u8(direction), owned, weights[cell + to_owner]};
+      out += out->weight != kAbsentWeight;
+      weights[cell + to_owner] = kAbsentWeight;
+    };
+    for (int x = 0; dy != 0 && x < tile.width; ++x)
+      take(tile.cell(x, dy < 0 ? 0 : tile.height - 1));
+    for (int y = 0; dx != 0 && y < tile.height; ++y)
+      take(tile.cell(dx < 0 ? 0 : tile.width - 1, y));
+  }
+  ring_edge_count_ = out - ring_edges_.data();
+  fill_ring(tile, weights, kAbsentWeight);
 }
 
 void TileWeights::compute(const RowBlur& image, const Tile& tile, int directions) {
   const int cells = divide_up(tile.cells() + 1, Tile::kLanes) * Tile::kLanes;
   plane_size_ = cells;
-  u32* const weights = weights_.data();
+  float* const levels = smooth_.data() + kMargin;
+  const int spacing = cells + kMargin;
   const int colours = image.source().colours;
-  for (int channel = 0; channel < colours; ++channel) {
-    const float* const levels = blur_channel(image, tile, channel);
-    const bool last = channel == colours - 1;
-    const auto add_first = last ? add_channel<true, true> : add_channel<true, false>;
-    const auto add_later = last ? add_channel<false, true> : add_channel<false, false>;
-    for (int direction = 0; direction < directions; ++direction)
-      (channel == 0 ? add_first : add_later)(levels, tile.offset(direction), cells,
-                                             weights + direction * plane_size_);
+  for (int first = 0; first < colours;) {
+    const int count = colours - first >= kChannelsAtOnce ? kChannelsAtOnce : 1;
+    for (int i = 0; i < count; ++i) blur_channel(image, tile, first + i, levels + i * spacing);
+    for (int direction = 0; direction < directions; ++direction) {
+      const std::size_t plane = direction * plane_size_;
+      const Operands operands{levels, spacing, tile.offset(direction), cells, &weights_[plane]};
+      if (count == 1)
+        add_channels<1>(operands, first == 0, first + count == colours);
+      else
+        add_channels<kChannelsAtOnce>(operands, first == 0, first + count == colours);
+    }
+    first += count;
   }
-  // The flat loop also joined each row's end to the start of another.
-  for (int direction = 0; direction < directions; ++direction)
-    for (int y = 1; step_x(direction) && y <= tile.rows(); ++y)
-      weights[direction * plane_size_ + y * tile.pitch() - 1] = kAbsentWeight;
+  ring_edge_count_ = 0;
+  for (int direction = 0; direction < directions; ++direction) take_ring_edges(tile, direction);
+  fill_ring(tile, levels, masked_level());
 }
 
 }  // namespace felzen

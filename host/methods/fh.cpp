@@ -20,7 +20,7 @@ MethodEntry entry_of(Fh defaults) {
            .fh_parameters = {"k", "min_size", "connectivity"},
            .scale = "k",
            .scale_sweep = {100, 200, 300, 450, 600, 800, 1100, 1500, 2200, 3200},
-           .most_bytes_per_pixel = 92},
+           .most_bytes_per_pixel = 100},
           make_instance<FhMethod>};
 }
 

@@ -77,7 +77,7 @@ MethodEntry entry_of(FhChannels defaults) {
            .scale = "k",
            .scale_sweep = {100, 200, 300, 450, 600, 800, 1100, 1500, 2200, 3200},
            .relative_cost = 3.5,
-           .most_bytes_per_pixel = 150},
+           .most_bytes_per_pixel = 160},
           make_instance<FhChannelsMethod>};
 }
 

@@ -67,7 +67,7 @@ MethodEntry entry_of(FhKnn defaults) {
            .scale = "k",
            .scale_sweep = {60, 100, 150, 200, 250, 300, 375, 450, 600, 900},
            .relative_cost = 5,
-           .most_bytes_per_pixel = 350},
+           .most_bytes_per_pixel = 360},
           make_instance<FhKnnMethod>};
 }
 

@@ -70,7 +70,7 @@ TEST_F(Workspace, StaysWithinItsBytesPerPixelOnTheWorstInput) {
   EXPECT_GT(segmenter.workspace_bytes(), std::size_t{40} * width * height);
   // A GPU also holds copies of the image and the labels.
   EXPECT_LE(segmenter.workspace_bytes(),
-            std::size_t{on_gpu() ? 96u + 3 + 4 : 80u} * width * height);
+            std::size_t{on_gpu() ? 96u + 3 + 4 : 88u} * width * height);
 }
 
 TEST(GrowingBuffer, KeepsItsItemsAndReservesLittleMoreThanThey) {
