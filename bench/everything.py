@@ -15,11 +15,8 @@ import timeit
 from pathlib import Path
 
 import numpy as np
-from interfaces import STYLES, TABLES, Method, Stage, Workload, optional_module, output_of
-from numpy.typing import NDArray
-from PIL import Image
+from interfaces import ROOT, STYLES, TABLES, Method, Stage, Workload, fitted, optional_module, output_of
 
-ROOT = Path(__file__).resolve().parents[1]
 WAYS = ["segment", "batch", "video", "Python"]
 Ratios = list[tuple[float, str]]
 
@@ -62,13 +59,6 @@ def time_contents(options: argparse.Namespace, size: str) -> Ratios:
             print(f"{name:52}{ms:11.3f}{ratio:9.2f}{ms / floor:9.0f}", flush=True)
             ratios.append((ratio, name))
     return ratios
-
-
-def fitted(photo: Path, size: str) -> NDArray[np.uint8]:
-    width, height = map(int, size.split("x"))
-    whole = np.asarray(Image.open(photo).convert("RGB"))
-    extra = ((0, max(0, height - whole.shape[0])), (0, max(0, width - whole.shape[1])), (0, 0))
-    return np.ascontiguousarray(np.pad(whole, extra, "symmetric")[:height, :width])
 
 
 def print_interfaces(subject: Method | Stage, rounds: int) -> dict[str, float]:

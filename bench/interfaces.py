@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+ROOT = Path(__file__).resolve().parents[1]
 PRESETS = ["objects", "grains"]
 MERGES = ["distance", "msrm"]
 TABLES = {"statistics": "--stats", "adjacency": "--adjacency"}
@@ -32,6 +33,13 @@ def output_of(*command: object, environment: dict[str, str] | None = None) -> st
 
 def optional_module(name: str) -> Any:
     return importlib.import_module(name) if importlib.util.find_spec(name) else None
+
+
+def fitted(photo: Path, size: str) -> NDArray[np.uint8]:
+    width, height = map(int, size.split("x"))
+    whole = np.asarray(Image.open(photo).convert("RGB"))
+    extra = ((0, max(0, height - whole.shape[0])), (0, max(0, width - whole.shape[1])), (0, 0))
+    return np.ascontiguousarray(np.pad(whole, extra, "symmetric")[:height, :width])
 
 
 def warm_ms(call: Callable[[], object]) -> list[float]:

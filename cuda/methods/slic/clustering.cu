@@ -1,6 +1,7 @@
 #include "cuda/methods/slic/clustering.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "cuda/primitives/tally.cuh"
@@ -27,10 +28,15 @@ struct Job {
   Centre* centres;
   Tally<u64> tally;
   i32* clusters;
+  /// The rows that count are those that leave `phase` when divided by `stride`, a power of 2.
+  int stride = 1;
+  int phase = 0;
 };
 
 FELZEN_HD int cell_start(int cell, int cells, int length) {
-  return int(i64{cell} * length / cells);
+  // Dividing 64 bits takes several times as long, and is seldom needed.
+  const u64 product = u64(cell) * length;
+  return int(product >> 32 ? product / cells : u32(product) / cells);
 }
 FELZEN_HD float squared(float value) { return value * value; }
 
@@ -61,8 +67,8 @@ struct AssignPatch : Job {
 
   FELZEN_HD Patch locate(std::size_t index) const {
     const u32 per_row = across * grid.columns;
-    const auto x = u32(index % per_row);
-    const auto y = u32(index / per_row);
+    const auto x = u32(index) % per_row;
+    const auto y = u32(index) / per_row;
     const int column = int(x / across);
     const int row = int(y / down);
     const int left = cell_start(column, grid.columns, image.width) + int(x % across) * kLanes;
@@ -96,7 +102,7 @@ struct AssignPatch : Job {
         along_x[k][lane] = spatial_weight * squared(float(patch.left + lane) - near[k].x);
     }
     Sums sums{};
-    for (int row = 0; row < patch.rows; ++row) {
+    for (int row = (phase - patch.top) & (stride - 1); row < patch.rows; row += stride) {
       Lab pixels[kLanes];
       u32 choices[kLanes];
       load(patch, patch.top + row, pixels);
@@ -116,6 +122,9 @@ struct AssignPatch : Job {
         pixels[lane].bits = lane < patch.lanes ? from[lane].bits : Lab::kMasked;
       return;
     }
+#ifndef __CUDA_ARCH__
+    __builtin_prefetch(from + 3 * kLanes);  // For a later patch: the CPU cannot follow so many rows.
+#endif
     FELZEN_SIMD
     for (int lane = 0; lane < kLanes; ++lane)
       pixels[lane].bits = from[lane].bits | -u32{lane >= patch.lanes};
@@ -256,8 +265,12 @@ LabelMap Clustering::run(const PixelMap<Lab>& image, const CellGrid& grid, float
   constexpr std::size_t kPatchCost = 4 * kCpuLanes * kPatchRows;
   for_each_in_lanes<SeedPatch>(executor_, job, kPatchCost);
   for_each(executor_, grid.cells(), MoveCentre{job, true});
+  // Eight rows of a cell place its centre as well as all do, since each round takes others.
+  Job sampled = job;
+  sampled.stride = int(std::bit_floor(u32(std::clamp(image.height / grid.rows / 8, 1, 4))));
   for (int i = 1; i < iterations; ++i) {
-    for_each_in_lanes<MovePatch>(executor_, job, kPatchCost);
+    sampled.phase = i;
+    for_each_in_lanes<MovePatch>(executor_, sampled, kPatchCost / sampled.stride);
     for_each(executor_, grid.cells(), MoveCentre{job, false});
   }
   for_each_in_lanes<LabelPatch>(executor_, job, kPatchCost);

@@ -33,10 +33,11 @@ void freeze_seams(const Graph& graph, const Tile& tile) {
 }  // namespace
 
 void choose_by_tiles(const Graph& graph, u32 segments, ThreadPool& pool, int first_side) {
-  constexpr int kGrowth = 5;
+  // Tiles of a middle size keep several threads busy, but only add a pass for a lone one.
+  const int growth = pool.threads() > 1 ? 5 : 20;
   const int height = int(graph.pixels / graph.width);
   std::vector<LazyGreedy> workers(pool.threads(), LazyGreedy(graph));
-  for (i64 side = first_side; side < greater(graph.width, height); side *= kGrowth) {
+  for (i64 side = first_side; side < greater(graph.width, height); side *= growth) {
     const Tiling tiling(graph.width, height, int(side));
     for (std::size_t tile = 0; tile < tiling.count(); ++tile) freeze_seams(graph, tiling[tile]);
     pool.run(tiling.count(),
@@ -49,7 +50,7 @@ void choose_by_tiles(const Graph& graph, u32 segments, ThreadPool& pool, int fir
 void choose_by_tiles(const Graph& graph, u32 segments, ThreadPool& pool) {
   // A small image stays in cache whole, which spares a lone thread the second look at the seams.
   constexpr int kPixelsInCache = 200'000;
-  constexpr int kSide = 128;
+  constexpr int kSide = 192;
   const bool whole = pool.threads() == 1 && graph.pixels < kPixelsInCache;
   choose_by_tiles(graph, segments, pool, whole ? kPixelsInCache : kSide);
 }
