@@ -49,7 +49,22 @@ struct Window {
   }
 
   FELZEN_HD int difference() const {
-    return now ? sum([](int a, int b) { return abs(a - b); }) : kWorst;
+    if (!now) return kWorst;
+    const auto term = [](int a, int b) { return abs(a - b); };
+#ifdef __CUDA_ARCH__
+    return sum(term);
+#else
+    // With the rows side by side, whole vectors are compared and their lanes are summed only once.
+    u8 rows[2][kPixels];
+    for (i64 y = 0; y < kSide / 2; ++y) {
+      std::memcpy(rows[0] + y * kSide, now + y * pitch, kSide);
+      std::memcpy(rows[1] + y * kSide, before + y * pitch, kSide);
+    }
+    int total = 0;
+    FELZEN_KEEP_ROLLED
+    for (int i = 0; i < kPixels; ++i) total += term(rows[0][i], rows[1][i]);
+    return total;
+#endif
   }
 };
 
@@ -67,17 +82,19 @@ struct Search {
   int row;
   Shift expected;
   Shift best = expected;
-  int least = cost(expected);
+  int least = -1;  ///< Not measured until another shift is offered.
 
-  FELZEN_HD int cost(Shift shift) const {
-    constexpr int kDeparture = Window<kSide>::kPixels / 8;
-    return Window<kSide>(level.before, level.now, column, row, shift).difference() +
-           kDeparture * lesser(distance(shift, expected), 8);
+  FELZEN_HD int difference(Shift shift) const {
+    return Window<kSide>(level.before, level.now, column, row, shift).difference();
   }
 
   FELZEN_HD void offer(Shift shift) {
+    constexpr int kDeparture = Window<kSide>::kPixels / 8;
     if (shift == best || shift == expected) return;
-    if (const int found = cost(shift); found < least) {
+    if (least < 0) least = difference(expected);
+    const int departure = kDeparture * lesser(distance(shift, expected), 8);
+    if (departure >= least) return;
+    if (const int found = departure + difference(shift); found < least) {
       least = found;
       best = shift;
     }

@@ -123,7 +123,8 @@ struct AssignPatch : Job {
       return;
     }
 #ifndef __CUDA_ARCH__
-    __builtin_prefetch(from + 3 * kLanes);  // For a later patch: the CPU cannot follow so many rows.
+    __builtin_prefetch(from +
+                       3 * kLanes);  // For a later patch: the CPU cannot follow so many rows.
 #endif
     FELZEN_SIMD
     for (int lane = 0; lane < kLanes; ++lane)

@@ -27,7 +27,8 @@ bool changed_in_revision_3(const BatchJob& job, const io::Image& image) {
 // SLIC moves its centres by a share of the rows.
 bool changed_in_revision_4(const Options& options) {
   return std::holds_alternative<Slic>(options.method) ||
-         std::holds_alternative<Ncut>(options.method) || std::holds_alternative<Ants>(options.method);
+         std::holds_alternative<Ncut>(options.method) ||
+         std::holds_alternative<Ants>(options.method);
 }
 
 }  // namespace
@@ -35,7 +36,7 @@ bool changed_in_revision_4(const Options& options) {
 bool may_differ_since(int revision, const BatchJob& job, const io::Image& image) {
   return (revision < 2 && changed_in_revision_2(job.settings, image.view)) ||
          (revision < 3 && changed_in_revision_3(job, image)) ||
- (revision < 4 && changed_in_revision_4(job.settings.first()));
+         (revision < 4 && changed_in_revision_4(job.settings.first()));
 }
 
 }  // namespace felzen::jobs
