@@ -28,7 +28,7 @@ endif()
 
 if(FELZEN_BENCHMARKS)
   find_package(benchmark REQUIRED)
-  add_executable(felzen_micro contents.cpp micro.cpp)
+  add_executable(felzen_micro contents.cpp micro.cpp subjects.cpp)
   target_link_libraries(felzen_micro felzen_comparison felzen_io benchmark::benchmark)
   target_compile_definitions(felzen_micro PRIVATE FELZEN_SAMPLE="${PROJECT_SOURCE_DIR}/docs/sample.jpg")
 endif()

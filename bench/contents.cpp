@@ -71,6 +71,7 @@ std::vector<Content> kinds_of_content() {
           {"noise", noise},
           {"flat", painted([](int, int, int) { return 90; })},
           {"ramp", ramp},
+          {"dots", painted([](int x, int y, int) { return x % 8 < 2 && y % 8 < 2 ? 255 : 0; })},
           {"screenshot", painted(&screenshot)}};
 }
 

@@ -20,8 +20,14 @@ from PIL import Image
 ROOT = Path(__file__).resolve().parents[1]
 PRESETS = ["objects", "grains"]
 MERGES = ["distance", "msrm"]
-TABLES = {"statistics": "--stats", "adjacency": "--adjacency"}
+TABLES = {
+    "statistics": "--stats",
+    "adjacency": "--adjacency",
+    "polygons": "--polygons",
+    "rle": "--coco",
+}
 STYLES = ["boundaries", "mean", "random", "overlay"]
+FEATURES = ["tree", "proposals", "steady", "bands", "strips", "volume", "supervoxels"]
 Measure = Callable[[], float]
 
 
@@ -49,7 +55,7 @@ def warm_ms(call: Callable[[], object]) -> list[float]:
 
 @dataclass
 class Workload:
-    """A photograph as an array, as a file, and as a folder of copies."""
+    """A photograph as an array, and as a file."""
 
     build: Path
     device: str
@@ -57,12 +63,16 @@ class Workload:
     scratch: Path
 
     def __post_init__(self) -> None:
-        self.file, self.folder = self.scratch / "0.ppm", self.scratch / "copies"
+        self.file = self.scratch / "0.ppm"
         self.size = f"{self.pixels.shape[1]}x{self.pixels.shape[0]}"
         Image.fromarray(self.pixels).save(self.file)
-        self.folder.mkdir()
-        for index in range(int(np.clip(6e7 / self.pixels.size, 6, 2000))):
-            os.link(self.file, self.folder / f"{index}.ppm")
+
+    def copies(self, ms_each: float) -> Path:
+        """A folder of enough copies to take a second."""
+        folder = Path(tempfile.mkdtemp(dir=self.scratch))
+        for index in range(int(np.clip(1000 / ms_each, 2, 2000))):
+            os.link(self.file, folder / f"{index}.ppm")
+        return folder
 
     def run(self, *arguments: object) -> Any:
         shared = ("--device", self.device, "--threads", 1, "--json")
@@ -76,6 +86,7 @@ class Method:
     name: str
     on: Workload
     decode_ms: float = 0
+    library_ms: float = 1
 
     def measures(self) -> dict[str, Measure]:
         ways = {
@@ -105,12 +116,13 @@ class Method:
         quickly = ("--no-opencv", "--seconds", 0.3)
         rows = self.run("bench", self.on.file, "--sizes", self.on.size, *quickly)
         with_transfers = [row for row in rows if "transfers" in row["engine"]]
-        return float((with_transfers or rows)[0]["median_ms"])
+        self.library_ms = float((with_transfers or rows)[0]["median_ms"])
+        return self.library_ms
 
     def segment(self) -> float:
         """The whole process, less one that only starts."""
         times = []
-        for _ in range(9 if self.on.pixels.size < 10**6 else 1):
+        for _ in range(9 if self.library_ms < 30 else 1):
             start = time.perf_counter()
             output_of(self.on.build / "felzen", "--version")
             middle = time.perf_counter()
@@ -121,14 +133,18 @@ class Method:
 
     def batch(self) -> float:
         with tempfile.TemporaryDirectory() as output:
-            report = self.run("batch", self.on.folder, "-o", output, "--format", "tif")
+            report = self.run(
+                "batch", self.on.copies(self.library_ms), "-o", output, "--format", "tif"
+            )
         self.decode_ms = report["ms"]["decode"]["mean"]
         files = self.decode_ms + report["ms"]["write"]["mean"]
         return float(1000 / report["images_per_second"] - files)
 
     def video(self) -> float:
         """With stable ids. Stages share the core here, so the time to decode is `batch`'s."""
-        return float(1000 / self.run("video", self.on.folder)["fps"] - self.decode_ms)
+        return float(
+            1000 / self.run("video", self.on.copies(self.library_ms))["fps"] - self.decode_ms
+        )
 
     def python(self) -> float:
         felzen = optional_module("felzen")
@@ -166,13 +182,16 @@ class Stage:
 
     def segment(self) -> float:
         if self.name in TABLES:
-            output = [TABLES[self.name], self.on.scratch / "table.csv"]
+            ending = {"polygons": "geojson", "rle": "json"}.get(self.name, "csv")
+            output = [TABLES[self.name], self.on.scratch / f"table.{ending}"]
         else:
             output = ["--style", self.name, "--preview", self.on.scratch / "picture.jpg"]
         return float(self.on.run("segment", self.on.file, *output)["ms"]["encode"])
 
     def python(self) -> float:
         felzen, pixels = optional_module("felzen"), self.on.pixels
+        if self.name in ["polygons", "rle"]:
+            return min(warm_ms(lambda: getattr(felzen, self.name)(self.labels)))
         call, *arguments = {
             "statistics": (felzen.statistics, pixels, self.labels),
             "adjacency": (felzen.adjacency, self.labels),

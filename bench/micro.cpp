@@ -1,73 +1,38 @@
-// Micro-benchmarks on one CPU thread, or with FELZEN_DEVICE=cuda on a GPU: each method, way of
-// merging and stage on each kind of content, sample type and setting.
+// Micro-benchmarks: each subject on each kind of content, sample type and setting.
 #include <benchmark/benchmark.h>
 
 #include <cmath>
-#include <cstdlib>
 
-#include <felzen/felzen.hpp>
+#include <felzen/methods.hpp>
 
 #include "bench/contents.hpp"
+#include "bench/subjects.hpp"
 #include "host/base/stopwatch.hpp"
 
 namespace felzen::bench {
 namespace {
 
-Placement placement() {
-  const char* const device = std::getenv("FELZEN_DEVICE");
-  return {Device::parse(device ? device : "cpu"), 1};
-}
-
-/// A row's own objects, so that each row has its own workspace.
-struct Tools {
-  Segmenter segmenter{{}, placement()};
-  RegionAnalyzer analyzer{placement()};
-  Renderer renderer{placement()};
-};
-
-struct Case {
-  Picture picture;
-  Options options;
-  Labels labels = Labels(picture.shape.pixels());
-  std::vector<std::uint8_t> drawing = std::vector<std::uint8_t>(3 * labels.size());
-  double least_ms = HUGE_VAL;
-
-  LabelView view() { return {labels.data(), picture.shape.width, picture.shape.height}; }
-};
-
-using Step = std::function<void(Tools&, Case&)>;
-
-void segment(Tools& tools, Case& one) {
-  tools.segmenter.set_options(one.options);
-  tools.segmenter.segment(one.picture.view(), one.view());
-}
-
-/// What is timed, and the options at which it counts as usual.
-struct Subject {
-  std::string name;
-  Options defaults;
-  Step stage{};  ///< Works on the labels. Without it, segmenting is timed.
-};
-
-// The row and the photograph take turns, so that a machine's changing load meets both.
-void race(benchmark::State& state, const Subject& subject, Case row, Case usual) {
-  constexpr double kLeastMs = 300;
-  Tools tools;
-  for (Case* one : {&usual, &row})
-    if (subject.stage) segment(tools, *one);
-  const Step step = subject.stage ? subject.stage : segment;
+// The row and the photograph take turns, so that a machine's changing load meets both. A first call
+// also touches its memory, which matters little once it is long.
+void race(benchmark::State& state, const Step& row, const Step& usual) {
+  constexpr double kLeastMs = 100;
+  constexpr double kLongMs = 2000;
+  const auto time = [](const Step& step, double& least_ms) {
+    const Stopwatch watch;
+    step();
+    least_ms = std::min(least_ms, watch.ms());
+  };
+  double row_ms = HUGE_VAL;
+  double usual_ms = HUGE_VAL;
   for ([[maybe_unused]] auto once : state) {
     const Stopwatch total;
-    for (int turn = 0; turn < 2 || total.ms() < kLeastMs; ++turn) {
-      for (Case* one : {&usual, &row}) {
-        const Stopwatch watch;
-        step(tools, *one);
-        one->least_ms = std::min(one->least_ms, watch.ms());
-      }
+    for (int turn = 0; total.ms() < (turn < 2 ? kLongMs : kLeastMs); ++turn) {
+      time(usual, usual_ms);
+      time(row, row_ms);
     }
-    state.SetIterationTime(row.least_ms / 1000);
+    state.SetIterationTime(row_ms / 1000);
   }
-  state.counters["x photo"] = row.least_ms / usual.least_ms;
+  state.counters["x photo"] = row_ms / usual_ms;
 }
 
 std::vector<std::pair<std::string, Options>> settings_for(const Subject& subject) {
@@ -75,7 +40,7 @@ std::vector<std::pair<std::string, Options>> settings_for(const Subject& subject
   const auto add = [&](const char* name, auto field, auto value) {
     settings.emplace_back(name, subject.defaults).second.*field = value;
   };
-  if (subject.stage) return settings;
+  if (!subject.takes_settings) return settings;
   add("sigma 0", &Options::sigma, 0);
   add("sigma 5", &Options::sigma, 5);
   if (method_info(subject.defaults.method).scale != "k") return settings;
@@ -86,35 +51,14 @@ std::vector<std::pair<std::string, Options>> settings_for(const Subject& subject
   return settings;
 }
 
-std::vector<Subject> subjects() {
-  std::vector<Subject> all;
-  for (const MethodInfo& method : methods())
-    all.push_back({method.name, {.method = method.defaults}});
-  for (const PresetInfo& preset : presets()) all.push_back({preset.name, preset.options});
-  all.push_back({"distance", {.merge = DistanceMerging{}}});
-  all.push_back({"msrm", {.merge = MsrmMerging{}}});
-  all.push_back({"statistics", {}, [](Tools& tools, Case& one) {
-                   tools.analyzer.statistics(one.picture.view(), one.view());
-                 }});
-  all.push_back(
-      {"adjacency", {}, [](Tools& tools, Case& one) { tools.analyzer.adjacency(one.view()); }});
-  for (const char* style : {"boundaries", "mean", "random", "overlay"}) {
-    all.push_back({style, {}, [style](Tools& tools, Case& one) {
-                     tools.renderer.render(one.picture.view(), one.view(), parse_style(style),
-                                           {one.drawing.data()});
-                   }});
-  }
-  return all;
-}
-
 void add_rows(const Subject& subject, Size size) {
   const auto add = [&](const Content& content, const std::string& setting, const Options& options) {
     const std::string title = std::to_string(size.width) + 'x' + std::to_string(size.height) + '/' +
                               subject.name + '/' + content.name + '/' + setting;
     benchmark::RegisterBenchmark(title.c_str(),
                                  [=](benchmark::State& state) {
-                                   race(state, subject, {content.make(size), options},
-                                        {photograph(size), subject.defaults});
+                                   race(state, subject.prepare(content.make(size), options),
+                                        subject.prepare(photograph(size), subject.defaults));
                                  })
         ->Iterations(1)
         ->UseManualTime()
@@ -122,6 +66,7 @@ void add_rows(const Subject& subject, Size size) {
   };
   for (const Content& content : kinds_of_content())
     for (const auto& [setting, options] : settings_for(subject)) add(content, setting, options);
+  if (!subject.takes_settings) return;
   for (const Content& content : other_photographs()) add(content, "default", subject.defaults);
 }
 

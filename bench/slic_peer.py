@@ -43,7 +43,9 @@ def main() -> None:
     parser.add_argument("--felzen", type=Path, default=ROOT / "build" / "felzen")
     parser.add_argument("--size", default="1920x1080")
     parser.add_argument("--segments", type=int, default=1024)
-    parser.add_argument("--labels", type=Path, metavar="FOLDER", help="write labels, and time nothing")
+    parser.add_argument(
+        "--labels", type=Path, metavar="FOLDER", help="write labels, and time nothing"
+    )
     options = parser.parse_args()
     for photo in options.photos:
         if options.labels:

@@ -14,7 +14,8 @@ namespace {
 
 Request request_for(const ReadOptions& options, Purpose purpose, Extent* extent) {
   if (purpose != Purpose::picture) return {options.page, purpose, options.channel_axis};
-  return {options.page, purpose, options.channel_axis, extent, options.level, options.bands};
+  return {options.page,  purpose, options.channel_axis, extent, options.level,
+          options.bands, {},      options.admit};
 }
 
 Image read_whole(const std::filesystem::path& path, const Request& request, const Extent& extent) {

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <vector>
 
+#include "host/io/file_error.hpp"
 #include "host/io/image.hpp"
 
 namespace felzen::io {
@@ -19,6 +21,8 @@ struct ReadOptions {
   std::optional<int> channel_axis{};
   int level = 0;             ///< Of a pyramid, where 0 is the largest.
   std::vector<int> bands{};  ///< From 1, in the order wanted. Empty for all.
+  /// Called once the header is read, before the pixels take memory. It may throw to refuse them.
+  std::function<void(const Extent&)> admit{};
 
   /// The files that are read with every image.
   std::vector<std::filesystem::path> companions() const;

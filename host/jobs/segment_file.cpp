@@ -70,8 +70,7 @@ Labelling label_on_best_device(const SegmentJob& job, const ImageView& image) {
 std::vector<std::int32_t> expected_labels(const SegmentJob& job, const ImageView& image,
                                           const Labelling& labelling) {
   std::vector<std::int32_t> expected;
-  const auto is_plain = [](const Variant& variant) { return variant.options.is_plain_fh(); };
-  if (!std::ranges::all_of(job.settings.variants, is_plain) || image.markers.data) {
+  if (!job.settings.is_plain_fh()) {
     const Labelling serial = label(job, image, {Device::cpu(), 1});
     return {serial.storage.data(), serial.storage.data() + image.pixels() * serial.views.size()};
   }
@@ -103,13 +102,17 @@ void write_outputs(const SegmentJob& job, const io::Image& image, const Labellin
 
 SegmentReport run(SegmentJob& job, io::Extent& extent) {
   Stopwatch watch;
+  const auto admit = [&job](const io::Extent& found) {
+    const int threads = job.placement_for(0).cpu_threads();
+    if (most_bytes_needed(found, job.settings, threads) > double(job.memory.value_or(SIZE_MAX)))
+      throw io::FileError(job.input,
+                          "may not fit in --memory, and cannot be read by strips; convert it, and "
+                          "any mask, to a tiled TIFF");
+  };
+  job.settings.reading.admit = admit;
   const io::Image image = job.settings.read(job.input);
   extent.shape = image.view;
-  if (job.memory && most_bytes_needed(extent, job.settings, job.placement_for(0).cpu_threads()) >
-                        double(*job.memory))
-    throw io::FileError(job.input,
-                        "may not fit in --memory, and cannot be read by strips; convert it, and "
-                        "any mask, to a tiled TIFF");
+  admit(extent);
   if (job.settings.reading.channel_axis && !image.axes_unnamed)
     throw InvalidInput(
         "--channel-axis is for .npy arrays of three or four axes; leave it out for " +

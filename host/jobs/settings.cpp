@@ -1,10 +1,17 @@
 #include "host/jobs/settings.hpp"
 
+#include <algorithm>
+
 #include "host/io/file_error.hpp"
 
 namespace felzen::jobs {
 
 namespace fs = std::filesystem;
+
+bool Settings::is_plain_fh() const {
+  return !reading.markers &&
+         std::ranges::all_of(variants, &Options::is_plain_fh, &Variant::options);
+}
 
 io::Image Settings::ranged(io::Image image, const fs::path& path, bool by_band) const {
   if (range) image.view.range = *range;

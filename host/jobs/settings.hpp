@@ -20,6 +20,8 @@ struct Settings {
 
   /// All variants have its method and its way of merging.
   const Options& first() const { return variants.front().options; }
+  /// In every variant, and without markers.
+  bool is_plain_fh() const;
   io::Image read(const std::filesystem::path& path) const {
     return ranged(io::read_image(path, reading), path);
   }

@@ -70,3 +70,13 @@ def test_a_cut_file_leaves_nothing(felzen, scene):
     os.truncate("in.tif", Path("in.tif").stat().st_size * 3 // 4)
     assert "in.tif" in felzen.error("segment", "in.tif", "-o", "out.tif", *BY_STRIPS)
     assert os.listdir() == ["in.tif"]
+
+
+def test_an_image_past_the_limit_is_refused_before_it_is_decoded(felzen):
+    """Damage that only decoding would find goes unmentioned."""
+    noise = np.random.default_rng(0).integers(0, 256, (1200, 1600, 3), np.uint8)
+    for name in ["cut.jpg", "cut.png"]:
+        Image.fromarray(noise).save(name)
+        os.truncate(name, os.path.getsize(name) // 2)
+        assert "--memory" not in felzen.error("segment", name, "-o", "out.npy")
+        assert "--memory" in felzen.error("segment", name, "-o", "out.npy", "--memory", "48M")

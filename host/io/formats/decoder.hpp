@@ -3,6 +3,7 @@
 #include <felzen/error.hpp>
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <string_view>
 
@@ -38,11 +39,14 @@ struct Request {
   int level = 0;
   std::vector<int> bands{};    ///< From 1.
   std::optional<Rows> rows{};  ///< Only those of a TIFF.
+  std::function<void(const Extent&)> admit{};
 
   /// Decoders call this before they allocate pixels, so that a lack of memory can be put in
   /// figures.
   void announce(const ImageView& shape) const {
-    if (extent) extent->shape = shape;
+    if (!extent) return;
+    extent->shape = shape;
+    if (admit) admit(*extent);
   }
 };
 

@@ -27,9 +27,7 @@ constexpr int kRows = io::LabelStream::kRows;
 /// Why the job cannot go by strips, or nothing.
 std::string obstacle(const SegmentJob& job, const ImageView& shape) {
   const Outputs& outputs = job.outputs;
-  const auto is_plain = [](const Variant& variant) { return variant.options.is_plain_fh(); };
-  if (!std::ranges::all_of(job.settings.variants, is_plain) || job.settings.reading.markers)
-    return "takes FH only, without merging";
+  if (!job.settings.is_plain_fh()) return "takes FH only, without merging";
   if (!(outputs.preview.empty() && outputs.coco.empty() && outputs.tree.empty() &&
         outputs.boxes.empty()) ||
       outputs.simplify > 0 || job.show || job.verify ||
