@@ -7,6 +7,7 @@
 #include <felzen/graph.hpp>
 #include <felzen/options.hpp>
 
+#include "cuda/core/edge.hpp"
 #include "cuda/core/source.hpp"
 #include "cuda/runtime/executor.hpp"
 
@@ -29,6 +30,9 @@ struct GraphJob {
   i32* labels;
   i32* count;
   const u32* sizes = nullptr;  ///< What each node counts as, from 1. Null for all 1.
+  /// In place of `edges`, for a graph too large to copy. Ids count from 0, and the engine may
+  /// reorder them.
+  std::span<Edge> keyed_edges{};
 };
 
 /// What a GPU does with a rare graph on which flooding's rounds stop making progress. Only the host

@@ -67,7 +67,11 @@ class GpuEngine final : public Engine {
   }
 
   void run(const GraphJob& job, const Options& options) override {
-    const auto graph = flood::Graph::of_list(job.nodes, job.edges, job.sizes);
+    auto graph = flood::Graph::of_list(job.nodes, job.edges, job.sizes);
+    if (!job.keyed_edges.empty()) {
+      graph.keyed_list = job.keyed_edges.data();
+      graph.list_size = u32(job.keyed_edges.size());
+    }
     reserve(Capacity::for_list(graph.nodes, std::max(graph.list_size, 1u)));
     outputs_.assign(1, job.labels);
     segment(graph, options.k, options.min_size,

@@ -84,8 +84,8 @@ class VolumeSegmenter::Impl {
 
   void segment_graph(const MethodImage& image, const VolumeView& volume, const Options& options,
                      int neighbours, const LabelTarget& target) {
-    Buffer<WeightedEdge> room(executor_.space());
-    std::span<const WeightedEdge> edges;
+    Buffer<Edge> room(executor_.space());
+    std::span<Edge> edges;
     {
       Levels levels(executor_);
       edges =
@@ -96,10 +96,11 @@ class VolumeSegmenter::Impl {
     const bool masked = image.shape.may_be_masked();
     const std::unique_ptr<Engine> engine = make_engine(executor_);
     engine->on_stall(OnStall::hand_over);
-    engine->run({voxels, edges, target.labels, target.count},
-                {.k = scale_of(options.k, options.convention),
-                 .min_size = options.min_size,
-                 .start_label = masked ? 0 : options.start_label});
+    engine->run(
+        {.nodes = voxels, .labels = target.labels, .count = target.count, .keyed_edges = edges},
+        {.k = scale_of(options.k, options.convention),
+         .min_size = options.min_size,
+         .start_label = masked ? 0 : options.start_label});
     Renumberer renumberer(executor_);
     if (masked) {
       volume::hide_masked(executor_, image.calibrated, voxels, target.labels);

@@ -8,7 +8,7 @@ namespace felzen {
 namespace {
 
 template <bool kDiagonals>
-FELZEN_VECTORISED void point(const TileWeights& weights, const Tile& tile, i32 most_admitted,
+FELZEN_VECTORISED void point(const TileWeights& weights, const Tile& tile, Scales scales,
                              i32* __restrict lightest, std::int16_t* __restrict steps) {
   const int pitch = tile.pitch();
   const int begin = tile.cell(0, 0);
@@ -17,6 +17,7 @@ FELZEN_VECTORISED void point(const TileWeights& weights, const Tile& tile, i32 m
   const u32* const down = weights.plane(1);
   const u32* const falling = weights.plane(2);
   const u32* const rising = weights.plane(3);
+  const i32 most_ever = greater(bit_cast<i32>(scales.greatest), 0);
   for (int cell = begin; cell < end; ++cell) {
     auto least = i32(kAbsentWeight);
     int step = 0;
@@ -34,7 +35,9 @@ FELZEN_VECTORISED void point(const TileWeights& weights, const Tile& tile, i32 m
     if (kDiagonals) offer(rising[cell], 1 - pitch);
     if (kDiagonals) offer(rising[cell + pitch - 1], pitch - 1);
     lightest[cell] = least;
-    steps[cell] = std::int16_t(least <= most_admitted ? step : 0);
+    steps[cell] = std::int16_t(least <= bit_cast<i32>(scales.least) ? step
+                               : least <= most_ever                 ? 0
+                                                                    : Basins::kFrozenStep);
   }
   for (const int first : {0, end}) {
     std::fill_n(lightest + first, begin, i32(kAbsentWeight));
@@ -51,7 +54,9 @@ void link_along_steps(const std::int16_t* steps, int pitch, int end, u16* __rest
       return (step == std::int16_t(offset)) & (steps[cell + offset] == std::int16_t(-offset));
     };
     is_lowest[cell] = mutual(1) | mutual(pitch - 1) | mutual(pitch) | mutual(pitch + 1);
-    links[cell] = step == 0 ? Basins::kNoBasin : u16(u16(Basins::kMost + cell) + step);
+    links[cell] = (step == 0) | (step == Basins::kFrozenStep)
+                      ? Basins::kNoBasin
+                      : u16(u16(Basins::kMost + cell) + step);
   }
 }
 
@@ -92,8 +97,8 @@ void Basins::follow_links(int cells) {
   }
 }
 
-void Basins::find(const TileWeights& weights, const Tile& tile, int directions, i32 most_admitted) {
-  (directions == 4 ? point<true> : point<false>)(weights, tile, most_admitted, lightest_.data(),
+void Basins::find(const TileWeights& weights, const Tile& tile, int directions, Scales scales) {
+  (directions == 4 ? point<true> : point<false>)(weights, tile, scales, lightest_.data(),
                                                  steps_.data());
   link(tile);
   follow_links(tile.cells());

@@ -10,6 +10,12 @@
 
 namespace felzen {
 
+/// The values of k that share the tiles' work. What joins at the least joins at all of them.
+struct Scales {
+  float least;
+  float greatest;
+};
+
 /// The trees that form when each pixel of a tile points along its lightest edge.
 ///
 /// Weights rise away from a tree's lowest edge, so its pixels join in the order of their lightest
@@ -20,8 +26,10 @@ class Basins {
   static constexpr u16 kNoBasin = 0;
   static constexpr std::size_t kMost = Tile::kMostCells / 2 + 1;
 
-  /// A lone pixel admits no weight bits above `most_admitted`.
-  void find(const TileWeights& weights, const Tile& tile, int directions, i32 most_admitted);
+  /// The step of a pixel that admits none of its edges at any scale, and so stays alone.
+  static constexpr std::int16_t kFrozenStep = 0x7fff;
+
+  void find(const TileWeights& weights, const Tile& tile, int directions, Scales scales);
 
   /// `kNoBasin` included.
   u32 count() const { return count_; }
@@ -33,7 +41,8 @@ class Basins {
   const u16* basin() const { return links_.data() + kMost; }
   /// The weight bits of the lightest edge within the tile.
   const i32* lightest() const { return lightest_.data(); }
-  /// How many cells that edge leads on. 0 unless the pixel admits it and has no lighter ring edge.
+  /// How many cells that edge leads on. 0 or `kFrozenStep` unless the pixel admits it at every
+  /// scale and has no lighter ring edge.
   const std::int16_t* step() const { return steps_.data(); }
 
   std::size_t bytes() const {

@@ -22,10 +22,9 @@ class Worker {
     const Source& source = job.calibrated[image];
     const std::size_t scales = job.scales.size();
     const std::span<i32* const> labels = job.labels.subspan(image * scales, scales);
-    // What joins at the smallest scale joins at every scale, so all share the tiles' work.
-    const MainRule tile_rule{std::ranges::min(job.scales)};
+    const auto [least, greatest] = std::ranges::minmax(job.scales);
     in_stage(executor, "tiles", [&] {
-      merge_tiles(source, blur, options.connectivity / 2, tile_rule, pool, labels.back());
+      merge_tiles(source, blur, options.connectivity / 2, {least, greatest}, pool, labels.back());
     });
     for (std::size_t scale = 0; scale < scales; ++scale) {
       sweep(source.pixels(), scale + 1 < scales, job.scales[scale], options.min_size, pool,
@@ -46,7 +45,8 @@ class Worker {
     graph_.add_edges(job.edges.size());
     const std::span<Edge> edges = graph_.edges();
     for (std::size_t i = 0; i < edges.size(); ++i) edges[i] = keyed(job.edges[i], u32(i));
-    sweep_.prepare(edges, edges.size(), executor.pool());
+    const std::span<Edge> swept = job.keyed_edges.empty() ? edges : job.keyed_edges;
+    sweep_.prepare(swept, swept.size(), executor.pool());
     sweep(job.nodes, false, options.k, options.min_size, executor.pool(), &executor);
     std::iota(job.labels, job.labels + job.nodes, 0);
     std::copy_n(job.labels, job.nodes, graph_.add_first_items(0, job.nodes).items);
@@ -68,7 +68,7 @@ class Worker {
     work();
   }
 
-  void merge_tiles(const Source& source, const Blur& blur, int directions, MainRule rule,
+  void merge_tiles(const Source& source, const Blur& blur, int directions, Scales scales,
                    ThreadPool& pool, i32* node_of) {
     const Tiling tiling(source.width, source.height);
     const std::size_t most_edges = std::size_t{source.pixels()} * directions;
@@ -82,7 +82,7 @@ class Worker {
     pool.run(at_once, [&](std::size_t merger, int /*worker*/) {
       for (std::size_t tile = next_tile++; tile < tiling.count(); tile = next_tile++)
         leaving_[tile] =
-            mergers_[merger].merge(rows_, tiling[tile], directions, rule, graph_, node_of);
+            mergers_[merger].merge(rows_, tiling[tile], directions, scales, graph_, node_of);
     });
     pool.run(tiling.count(), [&](std::size_t tile, int /*worker*/) {
       const auto [first, count] = leaving_[tile];

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "host/base/vectorised.hpp"
+#include "host/fh/basins.hpp"
 
 namespace felzen {
 namespace {
@@ -11,7 +12,8 @@ namespace {
 // A pixel follows a neighbour if it is in its component, or if its lightest edge leads there: by
 // the time of any other edge it has then joined that neighbour, unless the neighbour is frozen. So
 // an edge uv joins nothing if a follower of u has a lighter edge to v, or to a follower of v. The
-// size pass does not need it either, as it is the heaviest of a cycle.
+// size pass does not need it either, as it is the heaviest of a cycle. For the edges of a frozen
+// pixel, which only the size pass can use, any cycle will do.
 template <bool kDiagonals>
 FELZEN_VECTORISED void pick(const Tile& tile, TileComponents components, Squares& squares) {
   squares.pick<kDiagonals>(tile, [components, pitch = tile.pitch()](Square square,
@@ -32,7 +34,15 @@ FELZEN_VECTORISED void pick(const Tile& tile, TileComponents components, Squares
     };
     const auto by_both = Rank(square.rank(p, q) | ((unless_follows(p, u) | unless_follows(q, v)) &
                                                    (unless_follows(p, v) | unless_follows(q, u))));
-    const Rank bypass = lesser(lesser(by_way_of(p), by_way_of(q)), lesser(by_both, kAbsentRank));
+    const auto frozen = [&](Corner corner) {
+      return components.step[cell(corner)] == Basins::kFrozenStep;
+    };
+    const auto around = [&](Corner corner) {
+      return greater(square.rank(u, corner), square.rank(corner, v));
+    };
+    const auto by_any = Rank(lesser(around(p), around(q)) | -int{!(frozen(u) | frozen(v))});
+    const Rank bypass =
+        lesser(lesser(lesser(by_way_of(p), by_way_of(q)), by_any), lesser(by_both, kAbsentRank));
     return bool(apart(u, v) & (square.rank(u, v) < bypass));
   });
 }

@@ -105,13 +105,14 @@ FELZEN_VECTORISED TileComponents TileMerger::add_components(const Tile& tile,
   return {component, basins_.step(), u32(added.first), count};
 }
 
-EdgeRange TileMerger::merge(const RowBlur& image, const Tile& tile, int directions, MainRule rule,
+EdgeRange TileMerger::merge(const RowBlur& image, const Tile& tile, int directions, Scales scales,
                             ComponentGraph& graph, i32* node_of) {
   weights_.compute(image, tile, directions);
-  basins_.find(weights_, tile, directions, bit_cast<i32>(rule.k));
+  basins_.find(weights_, tile, directions, scales);
   squares_.rank(weights_, tile, directions);
   sets_.sweep(basins_, weights_.ring_edges(),
-              edges_.list(weights_, tile, directions, basins_.basin(), squares_), rule);
+              edges_.list(weights_, tile, directions, basins_.basin(), squares_),
+              MainRule{scales.least});
   const TileComponents components = add_components(tile, graph);
   const int width = image.source().width;
   write_nodes(tile, components, width, node_of);

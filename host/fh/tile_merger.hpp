@@ -21,7 +21,7 @@ class TileMerger {
   /// Appends the tile's components to `graph`, with the lightest edges between them, and writes
   /// each pixel's node into `node_of`: `kMaskedLabel` where it is masked. Returns the appended
   /// edges that leave the tile, whose `b` is still a pixel.
-  EdgeRange merge(const RowBlur& image, const Tile& tile, int directions, MainRule rule,
+  EdgeRange merge(const RowBlur& image, const Tile& tile, int directions, Scales scales,
                   ComponentGraph& graph, i32* node_of);
 
   std::size_t bytes() const;

@@ -22,16 +22,16 @@ class FhKnnMethod final : public PerScaleMethod {
     if (image.shape.pixels() > kMostPixels)
       throw InvalidInput("the method fh-knn takes at most " + to_text(kMostPixels) + " pixels");
     planes_ = reader_.colours(image, options);
-    edges_ =
-        graph_.edges(graph_.search(planes_, float(std::get<FhKnn>(options.method).spatial_scale)));
+    edges_ = graph_.build(planes_, float(std::get<FhKnn>(options.method).spatial_scale));
   }
 
   void segment(const MethodImage& image, const Options& options, float k,
                const LabelTarget& target) override {
     const u32 pixels = planes_.pixels();
     const LabelTarget from_zero{target.labels, target.count};
-    engine_.run({pixels, edges_, target.labels, target.count},
-                {.k = k, .min_size = options.min_size});
+    engine_.run(
+        {.nodes = pixels, .labels = target.labels, .count = target.count, .keyed_edges = edges_},
+        {.k = k, .min_size = options.min_size});
     if (image.shape.may_be_masked()) knn::hide_masked(executor_, planes_, target.labels);
     if (std::get<FhKnn>(options.method).split_connected)
       components_.find({target.labels, planes_.width, planes_.height}, options.connectivity,
@@ -49,7 +49,7 @@ class FhKnnMethod final : public PerScaleMethod {
   ComponentFinder components_{executor_};
   Renumberer renumberer_{executor_};
   Planes planes_{};
-  std::span<const WeightedEdge> edges_;
+  std::span<Edge> edges_;
 };
 
 }  // namespace
@@ -67,7 +67,7 @@ MethodEntry entry_of(FhKnn defaults) {
            .scale = "k",
            .scale_sweep = {60, 100, 150, 200, 250, 300, 375, 450, 600, 900},
            .relative_cost = 5,
-           .most_bytes_per_pixel = 360},
+           .most_bytes_per_pixel = 270},
           make_instance<FhKnnMethod>};
 }
 

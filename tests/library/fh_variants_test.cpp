@@ -1,5 +1,6 @@
 #include <bit>
 #include <set>
+#include <tuple>
 
 #include <felzen/segmenter.hpp>
 
@@ -20,11 +21,12 @@ class FhVariants : public OnDevice {
   }
 };
 
-// The keys of a pixel's nearest neighbours, among all pixels. Whole levels keep sums exact.
+// The keys of a pixel's nearest neighbours, among those within `reach`. Whole levels keep sums
+// exact.
 std::vector<knn::Key> brute_force(const std::vector<float>& levels, int width, int pixels,
-                                  float spatial_scale, int pixel) {
+                                  float spatial_scale, int pixel, int reach) {
   std::vector<knn::Key> keys;
-  for (int other = 0; other < pixels; ++other) {
+  for (int other = std::max(pixel - reach, 0); other < std::min(pixel + reach, pixels); ++other) {
     const int dx = pixel % width - other % width;
     const int dy = pixel / width - other / width;
     float sum = spatial_scale * spatial_scale * float(dx * dx + dy * dy);
@@ -36,6 +38,33 @@ std::vector<knn::Key> brute_force(const std::vector<float>& levels, int width, i
   std::ranges::sort(keys);
   keys.resize(knn::kNeighbours, knn::kNoNeighbour);
   return keys;
+}
+
+using Link = std::tuple<u32, u32, EdgeKey>;
+
+std::vector<Link> expected_edges(const std::vector<float>& levels, int width, int pixels,
+                                 float spatial_scale, int reach) {
+  std::vector<Link> edges;
+  std::set<u64> listed;
+  for (int pixel = 0; pixel < pixels; ++pixel) {
+    for (const knn::Key key : brute_force(levels, width, pixels, spatial_scale, pixel, reach)) {
+      if (key >= knn::kNoNeighbour || !listed.insert(unordered_pair(pixel, u32(key))).second)
+        continue;
+      edges.emplace_back(pixel, u32(key),
+                         make_key(weight_bits(std::sqrt(key_weight(key))), edges.size()));
+    }
+  }
+  return edges;
+}
+
+std::vector<Link> found_edges(Executor& executor, knn::NeighbourGraph& graph, const Planes& image,
+                              float spatial_scale) {
+  const Executor::Call call(executor, {});
+  const std::span<const Edge> edges = graph.build(image, spatial_scale);
+  std::vector<Link> found;
+  for (const Edge& edge : executor.fetch(edges.data(), edges.size()))
+    found.emplace_back(edge.a, edge.b, edge.key);
+  return found;
 }
 
 TEST_F(FhVariants, NeighboursAndEdgesEqualBruteForce) {
@@ -54,25 +83,23 @@ TEST_F(FhVariants, NeighboursAndEdgesEqualBruteForce) {
     for (int i = 0; trial % 3 == 2 && i < pixels; ++i)
       if (random.between(0, 2)) levels[i] = masked_level();
     const DeviceArray resident(executor, levels);
-    const Executor::Call call(executor, {});
-    const knn::NeighbourLists lists =
-        graph.search({resident.data(), width, height, colours}, scale);
-    const auto keys = executor.fetch(lists.keys, std::size_t(pixels) * knn::kNeighbours);
-    std::set<u64> expected;
-    for (int pixel = 0; pixel < pixels; ++pixel) {
-      const std::vector<knn::Key> nearest = brute_force(levels, width, pixels, scale, pixel);
-      for (int rank = 0; rank < knn::kNeighbours; ++rank) {
-        ASSERT_EQ(keys[rank * pixels + pixel], nearest[rank]) << trial << ' ' << pixel;
-        if (nearest[rank] < knn::kNoNeighbour)
-          expected.insert(unordered_pair(pixel, u32(nearest[rank])));
-      }
-    }
-    const std::span<const WeightedEdge> edges = graph.edges(lists);
-    std::multiset<u64> found;
-    for (const WeightedEdge& edge : executor.fetch(edges.data(), edges.size()))
-      found.insert(unordered_pair(edge.a, edge.b));
-    EXPECT_TRUE(std::ranges::equal(found, expected)) << trial;
+    EXPECT_EQ(found_edges(executor, graph, {resident.data(), width, height, colours}, scale),
+              expected_edges(levels, width, pixels, scale, pixels))
+        << trial;
   }
+}
+
+TEST_F(FhVariants, NeighboursAreFoundAcrossStrips) {
+  Executor executor(placement(1));
+  knn::NeighbourGraph graph(executor);
+  Random random(9);
+  constexpr int kWidth = 7;
+  const int height = on_gpu() ? 100 : 10'000;
+  std::vector<float> levels(std::size_t{kWidth} * height);
+  for (float& level : levels) level = float(random.between(0, 3));
+  const DeviceArray resident(executor, levels);
+  EXPECT_EQ(found_edges(executor, graph, {resident.data(), kWidth, height, 1}, 1),
+            expected_edges(levels, kWidth, kWidth * height, 1, 8 * kWidth));
 }
 
 TEST_F(FhVariants, KnnJoinsAcrossALine) {

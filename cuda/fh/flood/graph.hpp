@@ -49,6 +49,7 @@ struct Graph {
 
   // For an edge list.
   const WeightedEdge* list;
+  const Edge* keyed_list;  ///< In its place, in the order of the ids.
   u32 list_size;
   const u32* sizes;  ///< Null for all 1.
 
@@ -84,6 +85,10 @@ struct Graph {
     return last_starting_by(tile, grid_count, [&](u32 i) { return grids[i].first_tile; });
   }
 
+  FELZEN_HD static WeightedEdge unkeyed(Edge edge) {
+    return {i32(edge.a), i32(edge.b), key_weight(edge.key)};
+  }
+
   /// The key is `kNoKey` where there is no edge.
   FELZEN_HD Edge grid_edge(const Grid& grid, u32 pixel, int direction) const {
     const u32 bits = direction < directions ? weight(pixel, direction) : kAbsentWeight;
@@ -93,7 +98,10 @@ struct Graph {
 
   /// Invalid list entries count as absent: they are reported only after the job has run.
   FELZEN_HD Edge edge(u32 id) const {
-    if (!is_grid()) return is_valid(list[id], nodes) ? keyed(list[id], id) : Edge{0, 0, kNoKey};
+    if (!is_grid()) {
+      const WeightedEdge entry = keyed_list ? unkeyed(keyed_list[id]) : list[id];
+      return is_valid(entry, nodes) ? keyed(entry, id) : Edge{0, 0, kNoKey};
+    }
     const u32 pixel = id / kDirections;
     return grid_edge(grids[grid_of_pixel(pixel)], pixel, int(id % kDirections));
   }

@@ -1,6 +1,7 @@
 #include "cuda/methods/knn/neighbours.hpp"
 
 #include <bit>
+#include <utility>
 
 #include "cuda/runtime/for_each.cuh"
 #include "cuda/runtime/vectorised_for_each.cuh"
@@ -9,6 +10,7 @@ namespace felzen::knn {
 namespace {
 
 constexpr int kColours = 3;
+constexpr int kPixelsPerThread = 1 << 15;
 
 // Rows have masked margins, so that a vector may hang over either end.
 struct Padded {
@@ -39,6 +41,19 @@ struct Pad {
   }
 };
 
+/// The neighbours of the pixels of a strip, which count from its first.
+struct NeighbourLists {
+  Key* keys;
+  Key* tenth;  ///< Of each pixel of the image, up to the strip's end.
+  u32 first;
+  u32 pixels;
+
+  /// Ranks ascend from 0.
+  FELZEN_HD Key& at(std::size_t pixel, int rank) const {
+    return keys[std::size_t(rank) * pixels + pixel];
+  }
+};
+
 struct SearchJob {
   Padded image;
   float unit;  ///< The squared distance of one pixel's width.
@@ -64,14 +79,15 @@ struct Search : SearchJob {
   };
 
   FELZEN_HD u32 per_row() const { return divide_up(image.width, kLanes); }
-  std::size_t count() const { return std::size_t{per_row()} * image.height; }
+  std::size_t count() const { return std::size_t{per_row()} * (lists.pixels / image.width); }
   FELZEN_HD float spatial(int dx, int dy) const {
     return unit * (float(dx) * float(dx) + float(dy) * float(dy));
   }
 
   FELZEN_HD void operator()(std::size_t index) const {
     State state{};
-    start(state, int(u32(index) % per_row()) * kLanes, int(u32(index) / per_row()));
+    start(state, int(u32(index) % per_row()) * kLanes,
+          int(lists.first / image.width + u32(index) / per_row()));
     const int left = -(state.x + kLanes - 1);
     const int right = image.width - 1 - state.x;
     const int up = -state.y;
@@ -185,11 +201,12 @@ struct Search : SearchJob {
     const std::size_t first = std::size_t(state.y) * image.width + state.x;
     const int lanes = lesser(kLanes, image.width - state.x);
     FELZEN_UNROLL
-    for (int rank = 0; rank < kNeighbours; ++rank) {
-      Key* const to = &lists.at(first, rank);
+    for (int rank = 0; rank <= kNeighbours; ++rank) {
+      Key* const to =
+          rank < kNeighbours ? &lists.at(first - lists.first, rank) : lists.tenth + first;
       FELZEN_SIMD
       for (int lane = 0; lane < kLanes; ++lane)
-        if (lane < lanes) to[lane] = state.best[rank][lane];
+        if (lane < lanes) to[lane] = state.best[lesser(rank, kNeighbours - 1)][lane];
     }
   }
 };
@@ -203,14 +220,14 @@ struct ChooseEdges {
   FELZEN_HD void operator()(std::size_t pixel) const {
     u32 bits = 0;
     u32 count = 0;
-    const Key* const tenth = &lists.at(0, kNeighbours - 1);
+    const Key own = Key(pixel) + lists.first;
     FELZEN_UNROLL_ALWAYS
     for (int rank = 0; rank < kNeighbours; ++rank) {
       const Key key = lists.at(pixel, rank);
       const Key other = key & kNone;
       // Signs in place of comparisons, so that the loop over pixels vectorises.
-      const Key not_listed_back = tenth[other] - (key - other + Key(pixel));
-      const Key earlier = Key(pixel) - other;
+      const Key not_listed_back = lists.tenth[lesser(other, own)] - (key - other + own);
+      const Key earlier = own - other;
       const auto owns = u32(u64((key - kNoNeighbour) & (earlier | not_listed_back)) >> 63);
       bits |= owns << rank;
       count += owns;
@@ -224,15 +241,17 @@ struct ListEdges {
   NeighbourLists lists;
   const u16* owned;
   const u32* places;
-  WeightedEdge* edges;
+  Edge* edges;
+  u32 earlier_edges;
 
   FELZEN_HD void operator()(std::size_t pixel) const {
     // An edge that is not owned is overwritten by the next, which spares a branch.
-    WeightedEdge* next = edges + places[pixel];
+    u32 next = earlier_edges + places[pixel];
     int rank = 0;
     for (u32 bits = owned[pixel]; bits; bits >>= 1) {
       const Key key = lists.at(pixel, rank++);
-      *next = {i32(pixel), i32(key), sqrtf(bit_cast<float>(u32(key >> 32)))};
+      edges[next] =
+          keyed({i32(lists.first + pixel), i32(key), sqrtf(bit_cast<float>(u32(key >> 32)))}, next);
       next += bits & 1;
     }
   }
@@ -254,32 +273,40 @@ NeighbourGraph::NeighbourGraph(Executor& executor)
       scan_(executor),
       padded_(executor.space()),
       keys_(executor.space()),
+      tenth_(executor.space()),
       owned_(executor.space()),
       places_(executor.space()),
       edges_(executor.space()) {}
 
-NeighbourLists NeighbourGraph::search(const Planes& image, float spatial_scale) {
+// The CPU holds the lists of only a strip at a time, and touches only as many edges as there are.
+std::span<Edge> NeighbourGraph::build(const Planes& image, float spatial_scale) {
   const Executor::Stage stage(executor_, "neighbours");
   Padded padded{nullptr, image.width, image.height};
   padded.levels = padded_.reserve(padded.pitch() * kColours * image.height);
   for_each_span(executor_, int(padded.pitch()), image.height, 1, Pad{image, padded});
-  const NeighbourLists lists{keys_.reserve(std::size_t{image.pixels()} * kNeighbours),
-                             image.pixels()};
-  for_each_in_lanes<Search>(executor_, SearchJob{padded, spatial_scale * spatial_scale, lists},
-                            16 * kCpuLanes);
-  return lists;
-}
-
-std::span<const WeightedEdge> NeighbourGraph::edges(const NeighbourLists& lists) {
-  const Executor::Stage stage(executor_, "edges");
-  u32* const places = places_.reserve(lists.pixels + 1);
-  executor_.fill_bytes(places + lists.pixels, 0, 1);
-  for_each_vectorised(executor_, lists.pixels,
-                      ChooseEdges{lists, owned_.reserve(lists.pixels), places}, 4);
-  exclusive_scan(executor_, places, lists.pixels + 1, scan_.reserve(lists.pixels + 1));
-  const u32 count = executor_.fetch(places + lists.pixels);
-  for_each_vectorised(executor_, lists.pixels,
-                      ListEdges{lists, owned_.data(), places, edges_.reserve(count)}, 4);
+  const u32 strip =
+      executor_.on_gpu()
+          ? image.pixels()
+          : divide_up(kPixelsPerThread * executor_.pool().threads(), image.width) * image.width;
+  const u32 most = lesser(strip, image.pixels());
+  NeighbourLists lists{keys_.reserve(std::size_t{most} * kNeighbours),
+                       tenth_.reserve(image.pixels()), 0, 0};
+  u32* const places = places_.reserve(most + 1);
+  u16* const owned = owned_.reserve(most);
+  u32 count = 0;
+  for (; lists.first < image.pixels(); lists.first += strip) {
+    lists.pixels = lesser(strip, image.pixels() - lists.first);
+    for_each_in_lanes<Search>(executor_, SearchJob{padded, spatial_scale * spatial_scale, lists},
+                              16 * kCpuLanes);
+    executor_.fill_bytes(places + lists.pixels, 0, 1);
+    for_each_vectorised(executor_, lists.pixels, ChooseEdges{lists, owned, places}, 4);
+    exclusive_scan(executor_, places, lists.pixels + 1, scan_.reserve(lists.pixels + 1));
+    const u32 earlier = std::exchange(count, count + executor_.fetch(places + lists.pixels));
+    Edge* const edges =
+        edges_.reserve(most == image.pixels() ? count : std::size_t{image.pixels()} * kNeighbours);
+    for_each_vectorised(executor_, lists.pixels, ListEdges{lists, owned, places, edges, earlier},
+                        4);
+  }
   return {edges_.data(), count};
 }
 

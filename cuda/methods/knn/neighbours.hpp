@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "cuda/core/edge.hpp"
 #include "cuda/image/pixel_reader.hpp"
 #include "cuda/primitives/scan.hpp"
 
@@ -17,35 +18,25 @@ inline constexpr u32 kInfiniteBits = 0x7f800000;
 /// Keys from this one up stand for no neighbour.
 inline constexpr Key kNoNeighbour = Key{kInfiniteBits} << 32;
 
-struct NeighbourLists {
-  Key* keys;
-  u32 pixels;
-
-  /// Ranks ascend from 0.
-  FELZEN_HD Key& at(std::size_t pixel, int rank) const {
-    return keys[std::size_t(rank) * pixels + pixel];
-  }
-};
-
 /// Results are in the executor's memory until the next call.
 class NeighbourGraph {
  public:
   explicit NeighbourGraph(Executor& executor);
 
-  /// `image` has 1 or 3 channels, which are clipped to 0..255. A pixel's width counts as
-  /// `spatial_scale` levels. Does not wait.
-  NeighbourLists search(const Planes& image, float spatial_scale);
-  /// One edge for each pair of which either lists the other, by pixel and then rank. Waits.
-  std::span<const WeightedEdge> edges(const NeighbourLists& lists);
+  /// One edge for each pair of which either lists the other, by pixel and then rank. `image` has 1
+  /// or 3 channels, which are clipped to 0..255. A pixel's width counts as `spatial_scale` levels.
+  /// Waits.
+  std::span<Edge> build(const Planes& image, float spatial_scale);
 
  private:
   Executor& executor_;
   ScanScratch scan_;
   Buffer<float> padded_;
   Buffer<Key> keys_;
+  Buffer<Key> tenth_;
   Buffer<u16> owned_;
   Buffer<u32> places_;
-  Buffer<WeightedEdge> edges_;
+  Buffer<Edge> edges_;
 };
 
 /// Masked pixels are nodes of the graph, so FH labels them. This undoes that, and does not wait.

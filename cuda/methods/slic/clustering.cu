@@ -28,7 +28,8 @@ struct Job {
   Centre* centres;
   Tally<u64> tally;
   i32* clusters;
-  /// The rows that count are those that leave `phase` when divided by `stride`, a power of 2.
+  /// A row counts if its distance from the nearer end of its cell leaves `phase` when divided by
+  /// `stride`, a power of 2. That symmetry keeps the centres of flat areas in place.
   int stride = 1;
   int phase = 0;
 };
@@ -101,14 +102,18 @@ struct AssignPatch : Job {
       for (int lane = 0; lane < kLanes; ++lane)
         along_x[k][lane] = spatial_weight * squared(float(patch.left + lane) - near[k].x);
     }
+    const int cell_top = cell_start(patch.row, grid.rows, image.height);
+    const int cell_bottom = cell_start(patch.row + 1, grid.rows, image.height) - 1;
     Sums sums{};
-    for (int row = (phase - patch.top) & (stride - 1); row < patch.rows; row += stride) {
+    for (int row = 0; row < patch.rows; ++row) {
+      const int y = patch.top + row;
+      if ((lesser(y - cell_top, cell_bottom - y) - phase) & (stride - 1)) continue;
       Lab pixels[kLanes];
       u32 choices[kLanes];
-      load(patch, patch.top + row, pixels);
-      choose(pixels, patch.top + row, near, along_x, choices);
+      load(patch, y, pixels);
+      choose(pixels, y, near, along_x, choices);
       if constexpr (kPass == Pass::label)
-        write(patch, patch.top + row, choices);
+        write(patch, y, choices);
       else
         add(pixels, choices, row, sums);
     }

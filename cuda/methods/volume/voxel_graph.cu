@@ -53,7 +53,7 @@ struct Weigh {
   Voxels voxels;
   int directions;
   Step steps[kMostDirections];
-  WeightedEdge* edges;
+  Edge* edges;
 
   FELZEN_HD void operator()(int row, int begin, int end) const {
     const int z = row / voxels.lengths[kY];
@@ -71,9 +71,10 @@ struct Weigh {
         for (int c = 0; c < voxels.planes.colours; ++c)
           squares =
               add_squared_difference(squares, voxels.planes.plane(c)[a], voxels.planes.plane(c)[b]);
-        edges[std::size_t(a) * directions + d] =
-            is_masked(squares) ? WeightedEdge{a, a, 0}
-                               : WeightedEdge{a, b, sqrtf(squares) * step.factor};
+        const u32 id = u32(a) * directions + d;
+        edges[id] = keyed(is_masked(squares) ? WeightedEdge{a, a, 0}
+                                             : WeightedEdge{a, b, sqrtf(squares) * step.factor},
+                          id);
       }
     }
   }
@@ -108,8 +109,8 @@ Voxels blurred(Executor& executor, Voxels voxels, const Options& options, Buffer
   return voxels;
 }
 
-std::span<const WeightedEdge> weigh_edges(Executor& executor, const Voxels& voxels, int directions,
-                                          Buffer<WeightedEdge>& room) {
+std::span<Edge> weigh_edges(Executor& executor, const Voxels& voxels, int directions,
+                            Buffer<Edge>& room) {
   const Executor::Stage stage(executor, "weights");
   const std::size_t count = std::size_t{voxels.planes.pixels()} * directions;
   Weigh weigh{voxels, directions, {}, room.reserve(count)};

@@ -12,8 +12,8 @@ namespace felzen::volume {
 Voxels blurred(Executor& executor, Voxels voxels, const Options& options, Buffer<float>& room);
 
 /// `directions` for each voxel: 3 or 13. One that is absent joins the voxel to itself.
-std::span<const WeightedEdge> weigh_edges(Executor& executor, const Voxels& voxels, int directions,
-                                          Buffer<WeightedEdge>& room);
+std::span<Edge> weigh_edges(Executor& executor, const Voxels& voxels, int directions,
+                            Buffer<Edge>& room);
 
 /// Gives masked voxels their label.
 void hide_masked(Executor& executor, const Source* source, u32 voxels, i32* labels);

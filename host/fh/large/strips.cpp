@@ -26,8 +26,8 @@ void Strips::merge_tiles(const Source& rows, int begin, int end) {
   pool_.run(tiling.count(), [&](std::size_t i, int worker) {
     Tile tile = tiling[i];
     tile.top += begin;
-    leaving_[i] =
-        mergers_[worker].merge(blurred_, tile, directions_, rule_, graph_, node_of_.data());
+    leaving_[i] = mergers_[worker].merge(blurred_, tile, directions_, {rule_.k, rule_.k}, graph_,
+                                         node_of_.data());
   });
 }
 
