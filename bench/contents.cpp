@@ -64,7 +64,12 @@ Picture ramp(Size size) {
 
 }  // namespace
 
-Picture photograph(Size size) { return read(photo_paths().at(0), size); }
+Picture photograph(Size size) {
+  static Picture last;
+  if (last.shape.width != size.width || last.shape.height != size.height)
+    last = read(photo_paths().at(0), size);
+  return last;
+}
 
 std::vector<Content> kinds_of_content() {
   return {{"photo", photograph},

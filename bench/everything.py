@@ -83,12 +83,16 @@ def time_contents(options: argparse.Namespace, size: str, growth: Growth) -> Rat
     """The floor is reading 3 bytes and writing 4 per pixel."""
     pixels = math.prod(map(int, size.split("x")))
     floor = 7 * pixels / bytes_per_ms()
-    # Other settings and sample types would take an hour on a large image.
-    rows = "" if options.full or pixels < 10**6 else f"/({'|'.join(CONTENTS)})/default"
+    # Every content at every setting would take an hour.
+    rows = f"({'|'.join(CONTENTS)})/default"
+    if pixels < 10**6:
+        rows = "([^/]*/default|(photo|noise)/[^/]*)"
+    if options.full:
+        rows = "[^/]*/[^/]*"
     ratios = []
     print(f"\n{'C++':52}{'ms':>11}{'x photo':>9}{'x floor':>9}")
     for subject in options.methods:
-        for name, ms, ratio in micro(options, options.photos, f"{size}/{subject}{rows}"):
+        for name, ms, ratio in micro(options, options.photos, f"{size}/{subject}/{rows}"):
             print(f"{name:52}{ms:11.3f}{ratio:9.2f}{ms / floor:9.0f}", flush=True)
             ratios.append((ratio, name))
             growth.add(name, ms / pixels)

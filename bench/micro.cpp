@@ -2,6 +2,7 @@
 #include <benchmark/benchmark.h>
 
 #include <cmath>
+#include <memory>
 
 #include <felzen/methods.hpp>
 
@@ -12,27 +13,32 @@
 namespace felzen::bench {
 namespace {
 
-// The row and the photograph take turns, so that a machine's changing load meets both. A first call
-// also touches its memory, which matters little once it is long.
-void race(benchmark::State& state, const Step& row, const Step& usual) {
+void time(const Step& step, double& least_ms) {
+  const Stopwatch watch;
+  step();
+  least_ms = std::min(least_ms, watch.ms());
+}
+
+// The row and the photograph take turns, so that a machine's changing load meets both. A long call
+// evens that out by itself, and hides the cost of first touching its memory, so one is enough.
+// `photo_ms` is the photograph's time in the subject's last row.
+void race(benchmark::State& state, const Step& row, const Subject& subject, Size size,
+          double& photo_ms) {
   constexpr double kLeastMs = 100;
-  constexpr double kLongMs = 2000;
-  const auto time = [](const Step& step, double& least_ms) {
-    const Stopwatch watch;
-    step();
-    least_ms = std::min(least_ms, watch.ms());
-  };
+  constexpr double kLongMs = 400;
+  const bool is_long = photo_ms > kLongMs;
+  const Step usual = is_long ? Step{} : subject.prepare(photograph(size), subject.defaults);
+  if (!is_long) photo_ms = HUGE_VAL;
   double row_ms = HUGE_VAL;
-  double usual_ms = HUGE_VAL;
   for ([[maybe_unused]] auto once : state) {
     const Stopwatch total;
-    for (int turn = 0; total.ms() < (turn < 2 ? kLongMs : kLeastMs); ++turn) {
-      time(usual, usual_ms);
+    for (int turn = 0; total.ms() < (turn < 2 ? 2 * kLongMs : kLeastMs); ++turn) {
+      if (!is_long) time(usual, photo_ms);
       time(row, row_ms);
     }
     state.SetIterationTime(row_ms / 1000);
   }
-  state.counters["x photo"] = row_ms / usual_ms;
+  state.counters["x photo"] = row_ms / photo_ms;
 }
 
 std::vector<std::pair<std::string, Options>> settings_for(const Subject& subject) {
@@ -52,13 +58,14 @@ std::vector<std::pair<std::string, Options>> settings_for(const Subject& subject
 }
 
 void add_rows(const Subject& subject, Size size) {
+  const auto photo_ms = std::make_shared<double>(0);
   const auto add = [&](const Content& content, const std::string& setting, const Options& options) {
     const std::string title = std::to_string(size.width) + 'x' + std::to_string(size.height) + '/' +
                               subject.name + '/' + content.name + '/' + setting;
     benchmark::RegisterBenchmark(title.c_str(),
                                  [=](benchmark::State& state) {
                                    race(state, subject.prepare(content.make(size), options),
-                                        subject.prepare(photograph(size), subject.defaults));
+                                        subject, size, *photo_ms);
                                  })
         ->Iterations(1)
         ->UseManualTime()
