@@ -85,8 +85,8 @@ struct AddSpread {
           spreads[std::size_t{label} * source.colours + source.stored_channel(first + c)];
       for (int i = 0; i < (kSquaresExactly<T> ? 1 : 3); ++i)
         atomic::add(&spread.squares[i], squares[c][i], shared);
-      atomic::raise(&spread.least_complement, ~Findings::order_of(double(least[c])));
-      atomic::raise(&spread.greatest, Findings::order_of(double(greatest[c])));
+      Tally<u64>{&spread.least_complement, shared}.raise(0, ~Findings::order_of(double(least[c])));
+      Tally<u64>{&spread.greatest, shared}.raise(0, Findings::order_of(double(greatest[c])));
     }
   }
 };

@@ -81,10 +81,10 @@ struct AddRuns {
     atomic::add(&shape.area, length, shared);
     atomic::add(&shape.x, length * (begin + end - 1) / 2, shared);
     atomic::add(&shape.y, length * y, shared);
-    atomic::raise(&shape.x_min_complement, ~begin);
-    atomic::raise(&shape.y_min_complement, ~y);
-    atomic::raise(&shape.x_max, end - 1);
-    atomic::raise(&shape.y_max, y);
+    Tally<u32>{&shape.x_min_complement, shared}.raise(0, ~begin);
+    Tally<u32>{&shape.y_min_complement, shared}.raise(0, ~y);
+    Tally<u32>{&shape.x_max, shared}.raise(0, end - 1);
+    Tally<u32>{&shape.y_max, shared}.raise(0, y);
   }
 
   template <int kChannels>
