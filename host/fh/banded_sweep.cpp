@@ -63,8 +63,7 @@ void BandedSweep::prepare(std::span<Edge> edges, std::size_t most_edges, ThreadP
                        ? 1
                        : std::bit_floor(std::min<std::size_t>(pool.threads(), kMostBandsAtOnce));
   slices_.reserve(divide_up(most_edges, kChunk) * Bands::kMost);
-  band_.expect_at_most(most_edges + kMostBandsAtOnce * kLookAhead);
-  spare_.expect_at_most(most_edges + kMostBandsAtOnce * kLookAhead);
+  room_.expect_at_most(2 * (most_edges + kMostBandsAtOnce * kLookAhead));
   chunk_spares_.resize(std::max<std::size_t>(chunk_spares_.size(), pool.threads()));
   for (int worker = 0; worker < pool.threads(); ++worker)
     chunk_spares_[worker].reserve(std::min(most_edges, kChunk));
@@ -80,14 +79,15 @@ std::span<const Edge> BandedSweep::picked(std::size_t chunk, std::size_t band) c
                         Rule::kFreezes ? slice.size : slice.for_size_pass);
 }
 
-// The band's edges that may still join something, sorted, at `place` in one of the two buffers. No
+// The band's edges that may still join something, sorted, in one half of `room`. No
 // edge that is yet to be visited is lighter than `lightest`.
 template <class Rule>
 FELZEN_VECTORISED std::span<Edge> BandedSweep::open(std::size_t band, float lightest,
-                                                    SweepSets sets, Rule rule, std::size_t place) {
+                                                    SweepSets sets, Rule rule,
+                                                    std::span<Edge> room) {
   // Copying first turns the slices into one run, in which prefetching can look ahead.
-  Edge* const edges = band_.data() + place;
-  Edge* const spare = spare_.data() + place;
+  Edge* const edges = room.data();
+  Edge* const spare = room.data() + room.size() / 2;
   Edge* end = edges;
   for (std::size_t chunk = 0; chunk < chunks_; ++chunk)
     end = std::ranges::copy(picked<Rule>(chunk, band), end).out;
@@ -121,11 +121,11 @@ u32 BandedSweep::sweep_bands(std::size_t first, SweepSets sets, Rule rule, Threa
       places[i + 1] += picked<Rule>(chunk, first + i).size();
   }
   most_gathered_ = std::max(most_gathered_, places[bands_at_once_]);
-  band_.grow_to(places[bands_at_once_]);
-  spare_.grow_to(places[bands_at_once_]);
+  Edge* const room = room_.grow_to(2 * places[bands_at_once_]);
   std::span<Edge> sorted[kMostBandsAtOnce];
   pool.run(bands_at_once_, [&](std::size_t i, int /*worker*/) {
-    sorted[i] = open(first + i, bands_.lightest(first), sets, rule, places[i]);
+    sorted[i] = open(first + i, bands_.lightest(first), sets, rule,
+                     {room + 2 * places[i], room + 2 * places[i + 1]});
   });
   u32 heaviest = 0;
   for (const std::span<Edge> band : sorted) {

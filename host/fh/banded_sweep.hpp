@@ -41,7 +41,7 @@ class BandedSweep {
   std::span<const Edge> picked(std::size_t chunk, std::size_t band) const;
   template <class Rule>
   std::span<Edge> open(std::size_t band, float lightest, SweepSets sets, Rule rule,
-                       std::size_t place);
+                       std::span<Edge> room);
   template <class Rule>
   u32 sweep_bands(std::size_t first, SweepSets sets, Rule rule, ThreadPool& pool);
   void pick_for_size_pass(std::size_t chunk, const Node* named);
@@ -51,8 +51,7 @@ class BandedSweep {
   std::size_t chunks_ = 0;
   std::size_t bands_at_once_ = 1;
   Buffer<Slice> slices_;
-  GrowingBuffer<Edge> band_;
-  GrowingBuffer<Edge> spare_;
+  GrowingBuffer<Edge> room_;  ///< For the open bands, each with a spare copy.
   std::size_t most_gathered_ = 0;
   std::vector<Buffer<Edge>> chunk_spares_;
 };

@@ -29,7 +29,8 @@ FELZEN_VECTORISED void pick(const Tile& tile, const u16* basin, Squares& squares
 }  // namespace
 
 // Turns each group's count into its first place.
-std::span<const BasinEdges::Stage> BasinEdges::allot_stages(ByGroup& counts, std::size_t total) {
+std::span<const BasinEdges::Stage> BasinEdges::allot_stages(ByGroup& counts, std::size_t total,
+                                                            BasinEdge* room) {
   constexpr std::size_t kFewEdges = 1024;
   const std::size_t least_per_stage = std::max(divide_up(total, kMostStages), kFewEdges);
   std::size_t stages = 0;
@@ -39,7 +40,7 @@ std::span<const BasinEdges::Stage> BasinEdges::allot_stages(ByGroup& counts, std
     if (counts[group] == 0) continue;
     end += std::exchange(counts[group], end);
     if (end - start < least_per_stage && end < total) continue;
-    stages_[stages++] = {{&edges_[start], end - start}, lightest};
+    stages_[stages++] = {{room + start, end - start}, lightest};
     start = end;
     lightest = i32((group + 1) << kFineBits);
   }
@@ -48,7 +49,7 @@ std::span<const BasinEdges::Stage> BasinEdges::allot_stages(ByGroup& counts, std
 
 std::span<const BasinEdges::Stage> BasinEdges::list(const TileWeights& weights, const Tile& tile,
                                                     int directions, const u16* basin,
-                                                    Squares& squares) {
+                                                    Squares& squares, BasinEdge* room) {
   (directions == 4 ? pick<true> : pick<false>)(tile, basin, squares);
   ByGroup places{};
   for (int direction = 0; direction < directions; ++direction) {
@@ -56,15 +57,15 @@ std::span<const BasinEdges::Stage> BasinEdges::list(const TileWeights& weights, 
 #pragma GCC unroll 4
     for (const u32 cell : squares.picked(direction)) ++places[plane[cell] >> kFineBits];
   }
-  const std::span<const Stage> stages = allot_stages(places, squares.picked_count(directions));
-  BasinEdge* const edges = edges_.data();
+  const std::span<const Stage> stages =
+      allot_stages(places, squares.picked_count(directions), room);
   for (int direction = 0; direction < directions; ++direction) {
     const u32* const plane = weights.plane(direction);
     const u16* const other = basin + tile.offset(direction);
 #pragma GCC unroll 2
     for (const u32 cell : squares.picked(direction)) {
       const BasinEdge edge{basin[cell], other[cell], i32(plane[cell])};
-      edges[places[plane[cell] >> kFineBits]++] = edge;
+      room[places[plane[cell] >> kFineBits]++] = edge;
     }
   }
   return stages;

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <span>
 
-#include <felzen/memory.hpp>
 #include "host/fh/squares.hpp"
 
 namespace felzen {
@@ -25,11 +24,9 @@ class BasinEdges {
     i32 lightest;  ///< No edge is lighter.
   };
 
-  /// Valid until the next call.
+  /// The stages last until the next call, and their edges are put in `room`.
   std::span<const Stage> list(const TileWeights& weights, const Tile& tile, int directions,
-                              const u16* basin, Squares& squares);
-
-  std::size_t bytes() const { return edges_.bytes(); }
+                              const u16* basin, Squares& squares, BasinEdge* room);
 
  private:
   static constexpr std::size_t kMostStages = 12;
@@ -37,9 +34,8 @@ class BasinEdges {
   static constexpr int kFineBits = 20;
   using ByGroup = std::array<u32, (kAbsentWeight >> kFineBits) + 1>;
 
-  std::span<const Stage> allot_stages(ByGroup& counts, std::size_t total);
+  std::span<const Stage> allot_stages(ByGroup& counts, std::size_t total, BasinEdge* room);
 
-  Buffer<BasinEdge> edges_{kDirections * Tile::kMostCells};
   std::array<Stage, kMostStages + 1> stages_{};
 };
 

@@ -42,10 +42,9 @@ FELZEN_VECTORISED void BasinSets::separate(const Basins& basins,
 // Leaves the edges between sets that are both still rising at `reached`. An edge to a set that has
 // stopped needs no place in the order: it just puts a ceiling on the other.
 FELZEN_VECTORISED std::span<BasinEdge> BasinSets::still_open(std::span<BasinEdge> edges,
-                                                             i32 reached) {
+                                                             i32 reached, BasinEdge* stops) {
   const u16* const root = root_.data();
   BasinSet* const sets = sets_.data();
-  BasinEdge* const stops = spare_.data();
   std::size_t count = 0;
   std::size_t stop_count = 0;
   for (const BasinEdge& edge : edges) {
@@ -99,11 +98,11 @@ FELZEN_VECTORISED void BasinSets::visit(std::span<const BasinEdge> sorted, MainR
 // Most edges are of no use by their turn. Going through them in a few stages, by weight, spares
 // those the sort.
 void BasinSets::sweep(const Basins& basins, std::span<const RingEdge> ring_edges,
-                      std::span<const BasinEdges::Stage> stages, MainRule rule) {
+                      std::span<const BasinEdges::Stage> stages, BasinEdge* spare, MainRule rule) {
   separate(basins, ring_edges, rule);
   for (const auto [edges, lightest] : stages) {
     if (lightest > bit_cast<i32>(rule.k)) return;
-    visit(sort(lightest > 0 ? still_open(edges, lightest) : edges, spare_.data()), rule);
+    visit(sort(lightest > 0 ? still_open(edges, lightest, spare) : edges, spare), rule);
   }
 }
 

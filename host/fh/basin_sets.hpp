@@ -27,24 +27,21 @@ struct alignas(16) BasinSet {
 /// So the threshold computed from those is never above the true one.
 class BasinSets {
  public:
-  /// Uses up the edges.
+  /// Uses up the edges. `spare` has room for as many.
   void sweep(const Basins& basins, std::span<const RingEdge> ring_edges,
-             std::span<const BasinEdges::Stage> stages, MainRule rule);
+             std::span<const BasinEdges::Stage> stages, BasinEdge* spare, MainRule rule);
 
   /// The basin that stands for each one's set.
   const u16* root() const { return root_.data(); }
   /// By root.
   BasinSet* sets() const { return sets_.data(); }
-  std::size_t bytes() const {
-    return spare_.bytes() + root_.bytes() + next_.bytes() + sets_.bytes();
-  }
+  std::size_t bytes() const { return root_.bytes() + next_.bytes() + sets_.bytes(); }
 
  private:
   void separate(const Basins& basins, std::span<const RingEdge> ring_edges, MainRule rule);
-  std::span<BasinEdge> still_open(std::span<BasinEdge> edges, i32 reached);
+  std::span<BasinEdge> still_open(std::span<BasinEdge> edges, i32 reached, BasinEdge* stops);
   void visit(std::span<const BasinEdge> sorted, MainRule rule);
 
-  Buffer<BasinEdge> spare_{kDirections * Tile::kMostCells};
   Buffer<u16> root_{Basins::kMost};
   Buffer<u16> next_{Basins::kMost};  ///< Each set is a ring.
   Buffer<BasinSet> sets_{Basins::kMost};

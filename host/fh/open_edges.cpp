@@ -1,7 +1,9 @@
 #include "host/fh/open_edges.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <memory>
 
 #include "host/base/vectorised.hpp"
 #include "host/fh/basins.hpp"
@@ -74,20 +76,17 @@ FELZEN_VECTORISED void write_inner(std::span<const InnerEdge> edges, u32 first_n
   }
 }
 
-}  // namespace
-
 // Of parallel edges only the lightest matters. They lie close together, so a small table finds
 // most.
-FELZEN_VECTORISED std::span<const InnerEdge> OpenEdges::list_lightest(const TileWeights& weights,
-                                                                      const Tile& tile,
-                                                                      const u16* component,
-                                                                      int directions,
-                                                                      const Squares& squares) {
+FELZEN_VECTORISED std::span<const InnerEdge> list_lightest(const TileWeights& weights,
+                                                           const Tile& tile, const u16* component,
+                                                           int directions, const Squares& squares,
+                                                           InnerEdge* room) {
   constexpr int kHashBits = 10;
   constexpr u32 kCellsAtOnce = 768;
   std::array<InnerEdge, 1 << kHashBits> table;
   table.fill({kNoKey, 0});
-  InnerEdge* out = inner_.data();
+  InnerEdge* out = room;
   std::array<const u16*, kDirections> next{};
   for (int direction = 0; direction < directions; ++direction)
     next[direction] = squares.picked(direction).data();
@@ -117,14 +116,16 @@ FELZEN_VECTORISED std::span<const InnerEdge> OpenEdges::list_lightest(const Tile
     *out = held;
     out += held.pair != 0;
   }
-  return {inner_.data(), out};
+  return {room, out};
 }
 
-EdgeRange OpenEdges::append(const TileWeights& weights, const Tile& tile, TileComponents components,
-                            int image_width, int directions, Squares& squares,
+}  // namespace
+
+EdgeRange append_open_edges(const TileWeights& weights, const Tile& tile, TileComponents components,
+                            int image_width, int directions, Squares& squares, InnerEdge* room,
                             ComponentGraph& graph) {
   (directions == 4 ? pick<true> : pick<false>)(tile, components, squares);
-  const auto inner = list_lightest(weights, tile, components.of_cell, directions, squares);
+  const auto inner = list_lightest(weights, tile, components.of_cell, directions, squares, room);
   const std::size_t inner_count = inner.size();
   const std::size_t leaving_count = std::ranges::count_if(weights.ring_edges(), &RingEdge::owned);
   const auto added = graph.add_edges(inner_count + leaving_count);

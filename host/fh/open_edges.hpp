@@ -22,22 +22,11 @@ struct InnerEdge {
   u32 pair;     ///< The components, in 16 bits each.
 };
 
-/// Lists the edges that a tile leaves undecided: those between its components, and those that
-/// leave it. Most of those that can never join anything are left out.
-class OpenEdges {
- public:
-  /// Returns those of the appended edges that leave the tile. Their `b` is still a pixel.
-  EdgeRange append(const TileWeights& weights, const Tile& tile, TileComponents components,
-                   int image_width, int directions, Squares& squares, ComponentGraph& graph);
-
-  std::size_t bytes() const { return inner_.bytes(); }
-
- private:
-  std::span<const InnerEdge> list_lightest(const TileWeights& weights, const Tile& tile,
-                                           const u16* component, int directions,
-                                           const Squares& squares);
-
-  Buffer<InnerEdge> inner_{kDirections * Tile::kMostCells};
-};
+/// Appends the edges that a tile leaves undecided: those between its components, without most that
+/// can never join anything, and those that leave it. Returns the latter, whose `b` is still a
+/// pixel. `room` has a place for each edge of the tile.
+EdgeRange append_open_edges(const TileWeights& weights, const Tile& tile, TileComponents components,
+                            int image_width, int directions, Squares& squares, InnerEdge* room,
+                            ComponentGraph& graph);
 
 }  // namespace felzen

@@ -110,20 +110,21 @@ EdgeRange TileMerger::merge(const RowBlur& image, const Tile& tile, int directio
   weights_.compute(image, tile, directions);
   basins_.find(weights_, tile, directions, scales);
   squares_.rank(weights_, tile, directions);
-  sets_.sweep(basins_, weights_.ring_edges(),
-              edges_.list(weights_, tile, directions, basins_.basin(), squares_),
+  auto* const room = reinterpret_cast<BasinEdge*>(edge_room_.data());
+  const auto stages = edges_.list(weights_, tile, directions, basins_.basin(), squares_, room);
+  sets_.sweep(basins_, weights_.ring_edges(), stages, room + squares_.picked_count(directions),
               MainRule{scales.least});
   const TileComponents components = add_components(tile, graph);
   const int width = image.source().width;
   write_nodes(tile, components, width, node_of);
   add_first_pixels(tile, components, width, graph);
-  return open_.append(weights_, tile, components, width, directions, squares_, graph);
+  return append_open_edges(weights_, tile, components, width, directions, squares_,
+                           reinterpret_cast<InnerEdge*>(edge_room_.data()), graph);
 }
 
 std::size_t TileMerger::bytes() const {
-  return weights_.bytes() + basins_.bytes() + squares_.bytes() + edges_.bytes() + sets_.bytes() +
-         flooded_.bytes() + roots_.bytes() + late_cells_.bytes() + component_.bytes() +
-         open_.bytes();
+  return weights_.bytes() + basins_.bytes() + squares_.bytes() + sets_.bytes() + flooded_.bytes() +
+         roots_.bytes() + late_cells_.bytes() + component_.bytes() + edge_room_.bytes();
 }
 
 }  // namespace felzen

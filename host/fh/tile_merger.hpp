@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 
 #include "host/fh/basin_sets.hpp"
@@ -27,6 +28,8 @@ class TileMerger {
   std::size_t bytes() const;
 
  private:
+  static constexpr std::size_t kMostEdges = kDirections * Tile::kMostCells;
+
   TileComponents add_components(const Tile& tile, ComponentGraph& graph);
 
   TileWeights weights_;
@@ -34,7 +37,8 @@ class TileMerger {
   Squares squares_;
   BasinEdges edges_;
   BasinSets sets_;
-  OpenEdges open_;
+  /// First for the edges between basins and their spare copy, and then for the open edges.
+  Buffer<std::byte> edge_room_{kMostEdges * std::max(2 * sizeof(BasinEdge), sizeof(InnerEdge))};
   Buffer<u32> flooded_{Basins::kMost};
   Buffer<u16> roots_{Basins::kMost};
   Buffer<u16> late_cells_{Tile::kMostCells + kCellsPerWord};

@@ -75,13 +75,39 @@ TEST_F(Exactness, ALargeImageOnAnyNumberOfThreads) {
 TEST_F(Exactness, ThreadsShareBothPassesOverManyEdges) {
   if (on_gpu()) GTEST_SKIP() << "a GPU has no threads to vary";
   Random random(9);
-  const Picture noise = paint(400, 300, 1, [&](int, int, int) { return random.between(0, 40); });
+  const Picture noise = paint(560, 400, 1, [&](int, int, int) { return random.between(0, 40); });
   for (const float k : {0.f, 3.f, 30.f}) {
     const Options options{.sigma = k == 3 ? 0.f : 0.5f, .k = k};
     const Labels expected = oracle(noise.view(), options);
     for (const int threads : {2, 4})
       EXPECT_TRUE(Segmenter(options, placement(threads)).segment(noise.view()).labels == expected)
           << k << ' ' << threads;
+  }
+}
+
+// Few levels make many weights equal, and equal to thresholds, also where tiles meet.
+TEST_F(Exactness, TiesAcrossTilesAtTwoScales) {
+  for (int seed = 0; seed < effort(24, 2); ++seed) {
+    Random random(seed);
+    const int top = random.pick({1, 3, 8});
+    const int block = random.pick({1, 2, 5});
+    const Picture coarse =
+        paint(200, 200, 1, [&](int, int, int) { return random.between(0, top); });
+    const Picture picture = paint(effort(190, 60), effort(170, 50), 1, [&](int x, int y, int) {
+      return coarse.bytes[y / block * 200 + x / block];
+    });
+    const std::vector<float> scales{random.pick({0.f, 1.f, 2.f}), random.pick({1.f, 4.f, 24.f})};
+    Options options{
+        .sigma = 0, .min_size = random.pick({0, 7}), .connectivity = random.pick({4, 8})};
+    const ImageView image = picture.view();
+    std::vector<Labels> labels(2, Labels(image.pixels()));
+    const std::vector<LabelView> outputs{{labels[0].data(), image.width, image.height},
+                                         {labels[1].data(), image.width, image.height}};
+    Segmenter(options, placement()).segment({&image, 1}, outputs, scales);
+    for (std::size_t i = 0; i < scales.size(); ++i) {
+      options.k = scales[i];
+      ASSERT_TRUE(labels[i] == oracle(image, options)) << "seed " << seed;
+    }
   }
 }
 

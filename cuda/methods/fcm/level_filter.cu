@@ -107,6 +107,7 @@ struct LocalMean : Lanes<kLanes> {
     float total[kLanes] = {};
     float neighbours[kLanes] = {};
     for (int n = 0; n < 8; ++n) {
+      FELZEN_KEEP_TURNS_APART;
       const std::ptrdiff_t other = neighbour(n);
       FELZEN_SIMD
       for (int lane = 0; lane < kLanes; ++lane) {
@@ -123,6 +124,7 @@ struct LocalMean : Lanes<kLanes> {
     float moments[kLanes] = {};
     float weights[kLanes] = {};
     for (int n = 0; n < 8; ++n) {
+      FELZEN_KEEP_TURNS_APART;
       const std::ptrdiff_t other = neighbour(n);
       FELZEN_SIMD
       for (int lane = 0; lane < kLanes; ++lane) {
