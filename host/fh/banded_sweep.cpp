@@ -1,7 +1,10 @@
 #include "host/fh/banded_sweep.hpp"
 
 #include <algorithm>
-#include <bit>
+#include <atomic>
+#include <cmath>
+#include <thread>
+#include <utility>
 
 #include "host/base/radix_sort.hpp"
 #include "host/base/vectorised.hpp"
@@ -11,7 +14,7 @@ namespace {
 
 constexpr std::size_t kChunk = 16384;  // Places within one fit 16 bits.
 constexpr std::size_t kLookAhead = 32;
-// Later bands are thinned out against an older forest, and so leave more to visit.
+// Opening a band takes about three times as long as visiting it, so more threads would only wait.
 constexpr std::size_t kMostBandsAtOnce = 4;
 constexpr std::size_t kEdgesWorthThreads = 250'000;
 // With more, the nodes' parents miss the cache too, and are worth fetching ahead.
@@ -31,6 +34,20 @@ void order_ties(std::span<Edge> edges, Edge* spare) {
 void prefetch_ends(SweepSets sets, u32 a, u32 b) {
   __builtin_prefetch(sets.links + a);
   __builtin_prefetch(sets.links + b);
+}
+
+template <class Rule>
+FELZEN_VECTORISED void visit(std::span<const Edge> sorted, SweepSets sets, Rule rule) {
+  for (const Edge& edge : sorted) {
+    const Edge& later = (&edge)[kLookAhead];
+    prefetch_ends(sets, later.a, later.b);
+    __builtin_prefetch(sets.sizes + later.a);
+    __builtin_prefetch(sets.sizes + later.b);
+    const u32 a = sets.find(edge.a);
+    const u32 b = sets.find(edge.b);
+    if ((a != b) & sets.joins(rule, a, b, key_weight(edge.key)))
+      sets.join(rule, a, b, key_bits(edge.key));
+  }
 }
 
 }  // namespace
@@ -61,9 +78,9 @@ void BandedSweep::prepare(std::span<Edge> edges, std::size_t most_edges, ThreadP
   bands_.choose(edges);
   bands_at_once_ = edges.size() < kEdgesWorthThreads
                        ? 1
-                       : std::bit_floor(std::min<std::size_t>(pool.threads(), kMostBandsAtOnce));
+                       : std::min<std::size_t>(pool.threads(), kMostBandsAtOnce);
   slices_.reserve(divide_up(most_edges, kChunk) * Bands::kMost);
-  room_.expect_at_most(2 * (most_edges + kMostBandsAtOnce * kLookAhead));
+  room_.expect_at_most(2 * bands_at_once_ * (most_edges + kLookAhead));
   chunk_spares_.resize(std::max<std::size_t>(chunk_spares_.size(), pool.threads()));
   for (int worker = 0; worker < pool.threads(); ++worker)
     chunk_spares_[worker].reserve(std::min(most_edges, kChunk));
@@ -111,47 +128,44 @@ FELZEN_VECTORISED std::span<Edge> BandedSweep::open(std::size_t band, float ligh
   return sorted;
 }
 
-// Returns the weight bits of the heaviest edge that could have joined anything, or 0.
 template <class Rule>
-u32 BandedSweep::sweep_bands(std::size_t first, SweepSets sets, Rule rule, ThreadPool& pool) {
-  std::size_t places[kMostBandsAtOnce + 1] = {};
-  for (std::size_t i = 0; i < bands_at_once_; ++i) {
-    places[i + 1] = places[i] + kLookAhead;
-    for (std::size_t chunk = 0; chunk < chunks_; ++chunk)
-      places[i + 1] += picked<Rule>(chunk, first + i).size();
+std::size_t BandedSweep::largest_band() const {
+  std::size_t largest = 0;
+  for (std::size_t band = 0; band < bands_.count(); ++band) {
+    std::size_t size = 0;
+    for (std::size_t chunk = 0; chunk < chunks_; ++chunk) size += picked<Rule>(chunk, band).size();
+    largest = std::max(largest, size);
   }
-  most_gathered_ = std::max(most_gathered_, places[bands_at_once_]);
-  Edge* const room = room_.grow_to(2 * places[bands_at_once_]);
-  std::span<Edge> sorted[kMostBandsAtOnce];
-  pool.run(bands_at_once_, [&](std::size_t i, int /*worker*/) {
-    sorted[i] = open(first + i, bands_.lightest(first), sets, rule,
-                     {room + 2 * places[i], room + 2 * places[i + 1]});
-  });
-  u32 heaviest = 0;
-  for (const std::span<Edge> band : sorted) {
-    for (const Edge& edge : band) {
-      const Edge& later = (&edge)[kLookAhead];
-      prefetch_ends(sets, later.a, later.b);
-      __builtin_prefetch(sets.sizes + later.a);
-      __builtin_prefetch(sets.sizes + later.b);
-      const u32 a = sets.find(edge.a);
-      const u32 b = sets.find(edge.b);
-      if ((a != b) & sets.joins(rule, a, b, key_weight(edge.key)))
-        sets.join(rule, a, b, key_bits(edge.key));
-    }
-    if (!band.empty()) heaviest = key_bits(band.back().key);
-  }
-  return heaviest;
+  return largest;
 }
 
-FELZEN_VECTORISED void BandedSweep::main_pass(const SweepForest& forest, MainRule rule,
-                                              ThreadPool& pool) {
-  // No component admits more than this, which at a small k ends the pass early.
-  float highest = forest.highest_threshold();
-  for (std::size_t band = 0; band < bands_.count(); band += bands_at_once_) {
-    if (bands_.lightest(band) > highest) return;
-    highest = std::max(highest, rule.threshold(sweep_bands(band, forest.sets(), rule, pool), 1));
-  }
+// Each thread opens the next band, and visits it once those before have been visited. No component
+// admits more than `highest`, which at a small k ends the main pass early.
+template <class Rule>
+void BandedSweep::sweep(SweepSets sets, Rule rule, float highest, ThreadPool& pool) {
+  const std::size_t room_each = 2 * (largest_band<Rule>() + kLookAhead);
+  most_gathered_ = std::max(most_gathered_, bands_at_once_ * room_each);
+  Edge* const room = room_.grow_to(bands_at_once_ * room_each);
+  std::atomic<std::size_t> next = 0;
+  std::atomic<std::size_t> turn = 0;
+  pool.run(bands_at_once_, [&](std::size_t task, int /*worker*/) {
+    for (std::size_t band = next++; band < bands_.count(); band = next++) {
+      const std::span<const Edge> edges =
+          open(band, bands_.lightest(turn), sets, rule, {room + task * room_each, room_each});
+      while (turn != band) std::this_thread::yield();
+      visit(edges, sets, rule);
+      if constexpr (Rule::kFreezes) {
+        if (!edges.empty())
+          highest = std::max(highest, rule.threshold(key_bits(edges.back().key), 1));
+        if (bands_.lightest(band + 1) > highest) next = bands_.count();
+      }
+      turn = band + 1;
+    }
+  });
+}
+
+void BandedSweep::main_pass(const SweepForest& forest, MainRule rule, ThreadPool& pool) {
+  sweep(forest.sets(), rule, forest.highest_threshold(), pool);
 }
 
 // Few edges touch a small component. They are picked out in the order in which the tiles made
@@ -169,20 +183,18 @@ FELZEN_VECTORISED void BandedSweep::pick_for_size_pass(std::size_t chunk, const 
   }
 }
 
-FELZEN_VECTORISED void BandedSweep::size_pass(const SweepForest& forest, SizeRule rule,
-                                              ThreadPool& pool) {
+void BandedSweep::size_pass(const SweepForest& forest, SizeRule rule, ThreadPool& pool) {
   if (rule.min_size <= 1) return;
   // All large components share one name, so an edge between two names touches a small one.
   forest.name_small(rule, pool);
   pool.run(chunks_, [&](std::size_t chunk, int /*worker*/) {
     pick_for_size_pass(chunk, forest.sets().links);
   });
-  for (std::size_t band = 0; band < bands_.count(); band += bands_at_once_)
-    sweep_bands(band, forest.sets(), rule, pool);
+  sweep(forest.sets(), rule, HUGE_VALF, pool);
 }
 
 std::size_t BandedSweep::bytes() const {
-  std::size_t total = slices_.bytes() + 2 * most_gathered_ * sizeof(Edge);
+  std::size_t total = slices_.bytes() + most_gathered_ * sizeof(Edge);
   for (const Buffer<Edge>& spare : chunk_spares_) total += spare.bytes();
   return total;
 }

@@ -18,7 +18,7 @@ namespace felzen {
 ///
 /// Edges are only grouped into bands of ascending keys. When its turn comes, a band loses the
 /// edges that can no longer join anything, and only the rest is sorted, in cache. Threads do
-/// that for a few bands at once, which leaves only the visits to one.
+/// that for a few bands at once, and take turns to visit them.
 class BandedSweep {
  public:
   /// Reorders `edges`, which must outlive the sweeps.
@@ -43,7 +43,9 @@ class BandedSweep {
   std::span<Edge> open(std::size_t band, float lightest, SweepSets sets, Rule rule,
                        std::span<Edge> room);
   template <class Rule>
-  u32 sweep_bands(std::size_t first, SweepSets sets, Rule rule, ThreadPool& pool);
+  std::size_t largest_band() const;
+  template <class Rule>
+  void sweep(SweepSets sets, Rule rule, float highest, ThreadPool& pool);
   void pick_for_size_pass(std::size_t chunk, const Node* named);
 
   std::span<Edge> edges_;

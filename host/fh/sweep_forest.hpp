@@ -20,7 +20,7 @@ struct SweepSets {
 
   u32 parent(u32 x) const { return u32(atomic::load(&links[x].link)); }
 
-  /// Any number of threads may call this while none joins: they race only to write the same root.
+  /// Any number of threads may call this and `joins`, while one joins. They may see an older state.
   /// Nearly all paths have at most two links, and taking those without a branch avoids most
   /// mispredictions.
   u32 find(u32 x) const {
@@ -36,19 +36,23 @@ struct SweepSets {
 
   // These take two roots.
   bool joins(MainRule /*rule*/, u32 a, u32 b, float weight) const {
-    return weight <= lesser(bit_cast<float>(links[a].internal), bit_cast<float>(links[b].internal));
+    const auto threshold = [&](u32 root) {
+      return bit_cast<float>(atomic::load(&links[root].internal));
+    };
+    return weight <= lesser(threshold(a), threshold(b));
   }
   bool joins(SizeRule rule, u32 a, u32 b, float weight) const {
-    return rule.joins(Node::root(sizes[a]), Node::root(sizes[b]), weight);
+    return rule.joins(Node::root(atomic::load(sizes + a)), Node::root(atomic::load(sizes + b)),
+                      weight);
   }
   template <class Rule>
   void join(Rule rule, u32 a, u32 b, u32 weight) const {
     const u32 size = sizes[a] + sizes[b];
     const u32 swap = select(sizes[a] < sizes[b], a ^ b, 0);
-    links[b ^ swap].link = i32(a ^ swap);
-    sizes[a ^ swap] = size;
+    atomic::store(&links[b ^ swap].link, i32(a ^ swap));
+    atomic::store(&sizes[a ^ swap], size);
     if constexpr (Rule::kFreezes)
-      links[a ^ swap].internal = bit_cast<u32>(rule.threshold(weight, size));
+      atomic::store(&links[a ^ swap].internal, bit_cast<u32>(rule.threshold(weight, size)));
   }
 };
 
