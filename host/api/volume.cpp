@@ -6,6 +6,7 @@
 #include "host/api/pipeline.hpp"
 #include "host/api/scale.hpp"
 #include "host/api/value_range.hpp"
+#include "host/api/volume_depth.hpp"
 #include "host/methods/supervoxels.hpp"
 
 namespace felzen {
@@ -13,8 +14,7 @@ namespace {
 
 void check(const VolumeView& volume, const Options& options, int neighbours) {
   options.validate();
-  if (volume.depth < 1 || volume.slices.height % volume.depth != 0)
-    throw InvalidInput("a volume's rows must be a multiple of its depth");
+  check_depth(volume.slices.height, volume.depth);
   const auto [least, greatest] = std::ranges::minmax(volume.spacing);
   if (!std::ranges::all_of(volume.spacing, [](double side) { return side > 0; }) ||
       !(greatest / least <= 1e6))

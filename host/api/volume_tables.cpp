@@ -4,6 +4,7 @@
 #include <felzen/volume.hpp>
 
 #include "cuda/methods/volume/faces.hpp"
+#include "host/api/volume_depth.hpp"
 
 namespace felzen {
 namespace {
@@ -12,8 +13,7 @@ void check_slices(const ConstLabelView& labels, int depth) {
   validate(labels);
   if (!labels.data || labels.memory != Memory::host)
     throw InvalidInput("a volume's tables need labels in host memory");
-  if (depth < 1 || labels.height % depth != 0)
-    throw InvalidInput("a volume's rows must be a multiple of its depth");
+  check_depth(labels.height, depth);
 }
 
 }  // namespace

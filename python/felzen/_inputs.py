@@ -138,6 +138,9 @@ def read_labels(framework: Framework, labels: Array, stack: bool = False) -> obj
     return own.lend(as_int32(own, labels, "labels"))
 
 
+def on_host(array: Any) -> Any:
+    return array if array is None else framework_of(array).to_host(array)
+
+
 def read_labels_on_host(labels: Array) -> object:
-    framework = framework_of(labels)
-    return read_labels(NUMPY, labels if framework is NUMPY else framework.to_host(labels))
+    return read_labels(NUMPY, on_host(labels))

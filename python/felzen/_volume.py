@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from felzen import _core
 from felzen._errors import InvalidInput
 from felzen._frameworks import NUMPY, framework_of
-from felzen._inputs import Layout, read_images, read_labels
+from felzen._inputs import Layout, on_host, read_images, read_labels
 from felzen._placement import choose_device
 from felzen._signatures import Images
 
@@ -88,19 +88,15 @@ def segment_volume(
     return framework.permute(labels, ["zyx".index(axis) for axis in spatial]), warning
 
 
-def _on_host(array: Any) -> Any:
-    return array if array is None else framework_of(array).to_host(array)
-
-
 def volume_statistics(
     volume: Any, labels: Any, axes: str, mask: Any, layout: Layout, threads: int
 ) -> VolumeRegions:
-    images, lengths = _read(_on_host(volume), axes, _on_host(mask), layout)
-    slices = _stacked(_on_host(labels), axes.replace("c", ""), lengths)[0]
+    images, lengths = _read(on_host(volume), axes, on_host(mask), layout)
+    slices = _stacked(on_host(labels), axes.replace("c", ""), lengths)[0]
     table = _core.volume_statistics(images, read_labels(NUMPY, slices), lengths[0], threads)
     return VolumeRegions(*table)
 
 
 def volume_adjacency(labels: Any, axes: str, threads: int) -> tuple[NDArray[Any], ...]:
-    slices, lengths = _stacked(_on_host(labels), axes)
+    slices, lengths = _stacked(on_host(labels), axes)
     return _core.volume_adjacency(read_labels(NUMPY, slices), lengths[0], threads)

@@ -134,6 +134,8 @@ struct Assign : Job {
 
   FELZEN_HD void choose(std::size_t voxel, int x, int lanes, int rows, int z,
                         const Candidate* candidates, int count) const {
+    // As bits, since GCC would turn a comparison with `lanes` into loops that copy single bytes.
+    const u32 inside = (1u << lanes) - 1;
     float colour[kRows][kColours][kLanes];
     float nearest[kRows][kLanes];
     i32 chosen[kRows][kLanes];
@@ -143,7 +145,7 @@ struct Assign : Job {
       for (int lane = 0; lane < kLanes; ++lane) {
         FELZEN_UNROLL_ALWAYS
         for (int c = 0; c < kColours; ++c)
-          colour[r][c][lane] = lane < lanes ? voxels.planes.plane(c)[start + lane] : 0;
+          colour[r][c][lane] = inside >> lane & 1 ? voxels.planes.plane(c)[start + lane] : 0;
         nearest[r][lane] = HUGE_VALF;
         chosen[r][lane] = kMaskedLabel;  // NaN is never the nearest.
       }
@@ -172,7 +174,7 @@ struct Assign : Job {
       i32* const row = clusters + voxel + r * voxels.stride(kY);
       FELZEN_SIMD
       for (int lane = 0; lane < kLanes; ++lane)
-        if (lane < lanes) row[lane] = chosen[r][lane];
+        if (inside >> lane & 1) row[lane] = chosen[r][lane];
     }
   }
 };

@@ -11,31 +11,53 @@ struct BlurAlong {
   Blur blur;
   float* to;
 
+  // How far the sample `offset` steps from `place` lies, once the border is taken into account.
+  FELZEN_HD std::ptrdiff_t reach(int place, int offset) const {
+    return (blur.inside(place + offset, from.lengths[axis]) - place) * from.stride(axis);
+  }
+
+  // `blur_at` for a vector of voxels, all of whose taps lie as those of `place` do.
+  FELZEN_HD void blur_lanes(const float* centre, int place, float* out) const {
+    float sum[kCpuLanes];
+    float before[kCpuLanes];
+    float after[kCpuLanes];
+    FELZEN_SIMD
+    for (int lane = 0; lane < kCpuLanes; ++lane) {
+      before[lane] = after[lane] = centre[lane];
+      sum[lane] = blur.taps[0] * centre[lane];
+    }
+    for (int i = 1; i <= blur.radius; ++i) {
+      FELZEN_KEEP_TURNS_APART;
+      const float tap = blur.taps[i];
+      const float* const low = centre + reach(place, -i);
+      const float* const high = centre + reach(place, i);
+      FELZEN_SIMD
+      for (int lane = 0; lane < kCpuLanes; ++lane) {
+        before[lane] = unmasked_or(low[lane], before[lane]);
+        after[lane] = unmasked_or(high[lane], after[lane]);
+        sum[lane] = add_tap(sum[lane], tap, before[lane], after[lane]);
+      }
+    }
+    std::memcpy(out, sum, sizeof sum);
+  }
+
   FELZEN_HD void operator()(int row, int begin, int end) const {
-    const int length = from.lengths[axis];
-    const std::ptrdiff_t stride = from.stride(axis);
-    const int place = axis == kY ? row % length : row / from.lengths[kY];
-    // The part of the row whose taps all lie inside.
-    int first = axis == kX ? lesser(greater(begin, blur.radius), end) : begin;
-    int last = axis == kX ? greater(lesser(end, length - blur.radius), first) : end;
-    if (axis != kX && (place < blur.radius || place >= length - blur.radius)) first = last;
-    const float* const taps = blur.taps;
-    const int radius = blur.radius;
+    const int across = axis == kY ? row % from.lengths[kY] : row / from.lengths[kY];
+    const int margin = axis == kX ? blur.radius : 0;
     for (int c = 0; c < from.planes.colours; ++c) {
       const std::size_t start = std::size_t(c) * from.planes.pixels() + row * from.stride(kY);
       const float* const line = from.planes.levels + start;
-      float* const out = to + start;
-      FELZEN_SIMD
-      for (int x = first; x < last; ++x)
-        out[x] = blur_at<true>(taps, radius, [=](int offset) { return line[x + offset * stride]; });
-      const auto at_border = [&](int x) {
-        const int own = axis == kX ? x : place;
-        out[x] = blur_at<true>(taps, radius, [&](int offset) {
-          return line[x + (blur.inside(own + offset, length) - own) * stride];
-        });
-      };
-      for (int x = begin; x < first; ++x) at_border(x);
-      for (int x = last; x < end; ++x) at_border(x);
+      for (int x = begin; x < end;) {
+        const int place = axis == kX ? x : across;
+        if (x >= margin && x + kCpuLanes <= lesser(end, from.lengths[kX] - margin)) {
+          blur_lanes(line + x, place, to + start + x);
+          x += kCpuLanes;
+          continue;
+        }
+        to[start + x] = blur_at<true>(blur.taps, blur.radius,
+                                      [&](int offset) { return line[x + reach(place, offset)]; });
+        ++x;
+      }
     }
   }
 };
