@@ -73,7 +73,7 @@ class Feature:
         return float(report["ms"]["segment"])
 
     def propose(self, boxes: Path) -> float:
-        words = [self.on.build / "felzen", "propose", self.on.file, "-o", boxes]
+        words: list[str | Path] = [self.on.build / "felzen", "propose", self.on.file, "-o", boxes]
         words += ["--device", self.on.device, "--threads", "1"]
         done = subprocess.run(words, capture_output=True, text=True, check=True)
         return float(re.findall(r"in ([\d.]+) ms", done.stderr)[0])
@@ -85,11 +85,11 @@ class Feature:
             video = felzen.VideoSegmenter(smoothing=0.5, in_flight=1, **where)
             results = video.map(itertools.cycle(self.frames()))
             return min(warm_ms(lambda: next(results)))
-        call, keywords = {
-            "tree": (felzen.merge_tree, {}),
-            "proposals": (felzen.selective_search, {}),
-            "bands": (felzen.segment, {"channel_axis": -1}),
-            "volume": (felzen.segment, {"axes": "zyx"}),
-            "supervoxels": (felzen.slic, {"axes": "zyx"}),
-        }[self.name]
-        return min(warm_ms(lambda: call(array, **keywords, **where)))
+        calls: dict[str, Callable[[], object]] = {
+            "tree": lambda: felzen.merge_tree(array, **where),
+            "proposals": lambda: felzen.selective_search(array, **where),
+            "bands": lambda: felzen.segment(array, channel_axis=-1, **where),
+            "volume": lambda: felzen.segment(array, axes="zyx", **where),
+            "supervoxels": lambda: felzen.slic(array, axes="zyx", **where),
+        }
+        return min(warm_ms(calls[self.name]))

@@ -25,7 +25,7 @@ struct Scene {
 };
 
 template <class Work>
-auto on_scene(Work work, bool labelled = false) {
+auto on_scene(const Work& work, bool labelled = false) {
   return [=](Picture picture, const Options& options) -> Step {
     const auto scene = std::make_shared<Scene>(std::move(picture), options);
     if (labelled) scene->segmenter.segment(scene->image, scene->labels);
@@ -35,7 +35,7 @@ auto on_scene(Work work, bool labelled = false) {
 
 /// `work(scene, tool)` gets a `Tool` that lasts as long as the scene.
 template <class Tool, class Work>
-auto with_tool(Work work, bool labelled = false) {
+auto with_tool(const Work& work, bool labelled = false) {
   return [=](Picture picture, const Options& options) {
     const auto tool = std::make_shared<Tool>(placement());
     return on_scene([=](Scene& scene) { work(scene, *tool); }, labelled)(std::move(picture),
@@ -83,7 +83,7 @@ Step as_steady_video(Picture picture, const Options& options) {
   frames->second = std::move(picture);
   const auto video = std::make_shared<VideoSegmenter>(
       options, VideoOptions{.smoothing = 0.5, .in_flight = 1}, placement());
-  const auto step = [=] {
+  auto step = [=] {
     std::swap(frames->first, frames->second);
     video->submit(frames->first.view());
     video->collect();

@@ -35,9 +35,8 @@ FELZEN_VECTORISED void point(const TileWeights& weights, const Tile& tile, Scale
     if (kDiagonals) offer(rising[cell], 1 - pitch);
     if (kDiagonals) offer(rising[cell + pitch - 1], pitch - 1);
     lightest[cell] = least;
-    steps[cell] = std::int16_t(least <= bit_cast<i32>(scales.least) ? step
-                               : least <= most_ever                 ? 0
-                                                                    : Basins::kFrozenStep);
+    const int unadmitted = least <= most_ever ? 0 : Basins::kFrozenStep;
+    steps[cell] = std::int16_t(least <= bit_cast<i32>(scales.least) ? step : unadmitted);
   }
   for (const int first : {0, end}) {
     std::fill_n(lightest + first, begin, i32(kAbsentWeight));

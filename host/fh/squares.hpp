@@ -20,9 +20,11 @@ constexpr int corner_offset(Corner corner, int pitch) { return corner / 2 * pitc
 enum Side { kTop, kLeft, kFalling, kRight, kBottom, kRising, kSides };
 
 constexpr Side side_between(Corner one, Corner other) {
-  const int sum = one + other;
-  if (one == kTopLeft || other == kTopLeft) return sum == 1 ? kTop : sum == 2 ? kLeft : kFalling;
-  return sum == 3 ? kRising : sum == 4 ? kRight : kBottom;
+  constexpr Side kBetween[4][4] = {{kSides, kTop, kLeft, kFalling},
+                                   {kTop, kSides, kRising, kRight},
+                                   {kLeft, kRising, kSides, kBottom},
+                                   {kFalling, kRight, kBottom, kSides}};
+  return kBetween[one][other];
 }
 
 /// A number that orders a square's edges as their keys do, in a quarter of a weight's bits.

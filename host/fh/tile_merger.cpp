@@ -8,7 +8,6 @@ namespace felzen {
 namespace {
 
 constexpr u16 kNoComponent = TileComponents::kNoComponent;
-
 constexpr u32 kUpperHalf = 0xffff0000;
 
 // Puts each cell in the component of its basin, and lists those that may have come after the last
@@ -58,7 +57,8 @@ void add_first_pixels(const Tile& tile, TileComponents components, int image_wid
 
 }  // namespace
 
-// The sets of basins come first, and then the pixels above their levels.
+// A set of basins is wet if its level has reached its lowest edge. Those come first, and then the
+// pixels above their sets' levels, each alone.
 FELZEN_VECTORISED TileComponents TileMerger::add_components(const Tile& tile,
                                                             ComponentGraph& graph) {
   const u16* const root = sets_.root();
@@ -91,11 +91,10 @@ FELZEN_VECTORISED TileComponents TileMerger::add_components(const Tile& tile,
     if (lightest[cell] == i32(kAbsentWeight) && weights_.masked(int(cell))) continue;
     BasinSet& set = sets[root[basin_of[cell]]];
     const bool joins = lightest[cell] <= set.level;
-    const bool alone = !joins;
     set.joined = greater(set.joined, i32(select(joins, lightest[cell], 0)));
     set.size -= !joins;
-    component[cell] = u16(select(alone, count, component[cell]));
-    count += alone;
+    component[cell] = u16(select(joins, component[cell], count));
+    count += !joins;
   }
 
   const auto added = graph.add_nodes(count);
