@@ -10,3 +10,11 @@
 #define FELZEN_VECTORISED \
   [[gnu::flatten, gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")]]
 #endif
+
+// The same without AVX-512, for vector loops amid scalar ones. It lowers some CPUs' clocks for all
+// code: FH took a tenth longer with it on a Skylake Xeon.
+#if !defined(__x86_64__) || defined(__clang__) || defined(__SANITIZE_THREAD__)
+#define FELZEN_VECTORISED_NARROW
+#else
+#define FELZEN_VECTORISED_NARROW [[gnu::flatten, gnu::target_clones("arch=x86-64-v3", "default")]]
+#endif

@@ -71,8 +71,8 @@ void blank_masked(const T* __restrict keep, std::ptrdiff_t step, int count, floa
 
 // `Source::level` for `count` pixels of a row, from `left`, which may lie outside the image.
 template <class T>
-FELZEN_VECTORISED void load_levels(const Source& source, const Blur& blur, int channel, int left,
-                                   int count, int y, float* to) {
+FELZEN_VECTORISED_NARROW void load_levels(const Source& source, const Blur& blur, int channel,
+                                          int left, int count, int y, float* to) {
   const int begin = std::clamp(-left, 0, count);
   const int end = std::clamp(source.width - left, begin, count);
   const int x = left + begin;
@@ -118,9 +118,9 @@ FELZEN_VECTORISED void load_levels(const Source& source, const Blur& blur, int c
 
 }  // namespace
 
-FELZEN_VECTORISED void blur_rows(const Blur& blur, bool masked, const float* from,
-                                 std::ptrdiff_t from_pitch, std::ptrdiff_t step, int count,
-                                 int rows, float* to, std::ptrdiff_t to_pitch) {
+FELZEN_VECTORISED_NARROW void blur_rows(const Blur& blur, bool masked, const float* from,
+                                        std::ptrdiff_t from_pitch, std::ptrdiff_t step, int count,
+                                        int rows, float* to, std::ptrdiff_t to_pitch) {
   for (int y = 0; y < rows; ++y, from += from_pitch, to += to_pitch) {
     for (int x = 0; x < count; x += kBlock) {
       if (masked)

@@ -37,7 +37,7 @@ void prefetch_ends(SweepSets sets, u32 a, u32 b) {
 }
 
 template <class Rule>
-FELZEN_VECTORISED void visit(std::span<const Edge> sorted, SweepSets sets, Rule rule) {
+FELZEN_VECTORISED_NARROW void visit(std::span<const Edge> sorted, SweepSets sets, Rule rule) {
   for (const Edge& edge : sorted) {
     const Edge& later = (&edge)[kLookAhead];
     prefetch_ends(sets, later.a, later.b);
@@ -52,7 +52,7 @@ FELZEN_VECTORISED void visit(std::span<const Edge> sorted, SweepSets sets, Rule 
 
 }  // namespace
 
-FELZEN_VECTORISED void BandedSweep::group_chunk(std::size_t chunk, Edge* spare) {
+FELZEN_VECTORISED_NARROW void BandedSweep::group_chunk(std::size_t chunk, Edge* spare) {
   Edge* const edges = edges_.data() + chunk * kChunk;
   const std::size_t count = std::min(kChunk, edges_.size() - chunk * kChunk);
   u8 band_of[kChunk];
@@ -99,9 +99,9 @@ std::span<const Edge> BandedSweep::picked(std::size_t chunk, std::size_t band) c
 // The band's edges that may still join something, sorted, in one half of `room`. No
 // edge that is yet to be visited is lighter than `lightest`.
 template <class Rule>
-FELZEN_VECTORISED std::span<Edge> BandedSweep::open(std::size_t band, float lightest,
-                                                    SweepSets sets, Rule rule,
-                                                    std::span<Edge> room) {
+FELZEN_VECTORISED_NARROW std::span<Edge> BandedSweep::open(std::size_t band, float lightest,
+                                                           SweepSets sets, Rule rule,
+                                                           std::span<Edge> room) {
   // Copying first turns the slices into one run, in which prefetching can look ahead.
   Edge* const edges = room.data();
   Edge* const spare = room.data() + room.size() / 2;
@@ -170,7 +170,8 @@ void BandedSweep::main_pass(const SweepForest& forest, MainRule rule, ThreadPool
 
 // Few edges touch a small component. They are picked out in the order in which the tiles made
 // them, which keeps their nodes in cache, and by swapping, which keeps the rest for other scales.
-FELZEN_VECTORISED void BandedSweep::pick_for_size_pass(std::size_t chunk, const Node* named) {
+FELZEN_VECTORISED_NARROW void BandedSweep::pick_for_size_pass(std::size_t chunk,
+                                                              const Node* named) {
   for (Slice& slice : std::span(&slices_[chunk * bands_.count()], bands_.count())) {
     Edge* const edges = edges_.data() + chunk * kChunk + slice.start;
     u32 picked = 0;

@@ -9,7 +9,7 @@ namespace felzen {
 namespace {
 
 template <bool kDiagonals>
-FELZEN_VECTORISED void pick(const Tile& tile, const u16* basin, Squares& squares) {
+FELZEN_VECTORISED_NARROW void pick(const Tile& tile, const u16* basin, Squares& squares) {
   squares.pick<kDiagonals>(tile, [basin, pitch = tile.pitch()](Square square, SquareEdge edge) {
     const auto [u, v, p, q] = edge;
     const auto basin_at = [&](Corner corner) {

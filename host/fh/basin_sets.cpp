@@ -19,14 +19,15 @@ void cap(BasinSet& set, i32 weight) {
   set.ceiling = lesser(set.ceiling, weight);
 }
 
-FELZEN_VECTORISED std::span<BasinEdge> sort(std::span<BasinEdge> edges, BasinEdge* spare) {
+FELZEN_VECTORISED_NARROW std::span<BasinEdge> sort(std::span<BasinEdge> edges, BasinEdge* spare) {
   return radix_sort(edges, spare, [](const BasinEdge& edge) { return u32(edge.weight); });
 }
 
 }  // namespace
 
-FELZEN_VECTORISED void BasinSets::separate(const Basins& basins,
-                                           std::span<const RingEdge> ring_edges, MainRule rule) {
+FELZEN_VECTORISED_NARROW void BasinSets::separate(const Basins& basins,
+                                                  std::span<const RingEdge> ring_edges,
+                                                  MainRule rule) {
   u16* const root = root_.data();
   u16* const next = next_.data();
   BasinSet* const sets = sets_.data();
@@ -41,8 +42,8 @@ FELZEN_VECTORISED void BasinSets::separate(const Basins& basins,
 
 // Leaves the edges between sets that are both still rising at `reached`. An edge to a set that has
 // stopped needs no place in the order: it just puts a ceiling on the other.
-FELZEN_VECTORISED std::span<BasinEdge> BasinSets::still_open(std::span<BasinEdge> edges,
-                                                             i32 reached, BasinEdge* stops) {
+FELZEN_VECTORISED_NARROW std::span<BasinEdge> BasinSets::still_open(std::span<BasinEdge> edges,
+                                                                    i32 reached, BasinEdge* stops) {
   const u16* const root = root_.data();
   BasinSet* const sets = sets_.data();
   std::size_t count = 0;
@@ -66,7 +67,7 @@ FELZEN_VECTORISED std::span<BasinEdge> BasinSets::still_open(std::span<BasinEdge
 
 // Every basin names its root directly, and a join relabels the smaller set. Sets are small here,
 // so that beats union-find, whose walks the CPU mispredicts.
-FELZEN_VECTORISED void BasinSets::visit(std::span<const BasinEdge> sorted, MainRule rule) {
+FELZEN_VECTORISED_NARROW void BasinSets::visit(std::span<const BasinEdge> sorted, MainRule rule) {
   u16* const root = root_.data();
   u16* const next = next_.data();
   BasinSet* const sets = sets_.data();

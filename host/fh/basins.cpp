@@ -8,8 +8,8 @@ namespace felzen {
 namespace {
 
 template <bool kDiagonals>
-FELZEN_VECTORISED void point(const TileWeights& weights, const Tile& tile, Scales scales,
-                             i32* __restrict lightest, std::int16_t* __restrict steps) {
+FELZEN_VECTORISED_NARROW void point(const TileWeights& weights, const Tile& tile, Scales scales,
+                                    i32* __restrict lightest, std::int16_t* __restrict steps) {
   const int pitch = tile.pitch();
   const int begin = tile.cell(0, 0);
   const int end = tile.cell(tile.width, tile.height - 1);
@@ -62,7 +62,7 @@ void link_along_steps(const std::int16_t* steps, int pitch, int end, u16* __rest
 }  // namespace
 
 // Each cell links to its neighbour, or else to a new basin.
-FELZEN_VECTORISED void Basins::link(const Tile& tile) {
+FELZEN_VECTORISED_NARROW void Basins::link(const Tile& tile) {
   const int end = tile.cell(tile.width, tile.height - 1);
   u8* const is_lowest = is_lowest_.data();
   u16* const links = links_.data();

@@ -17,7 +17,7 @@ namespace {
 // size pass does not need it either, as it is the heaviest of a cycle. For the edges of a frozen
 // pixel, which only the size pass can use, any cycle will do.
 template <bool kDiagonals>
-FELZEN_VECTORISED void pick(const Tile& tile, TileComponents components, Squares& squares) {
+FELZEN_VECTORISED_NARROW void pick(const Tile& tile, TileComponents components, Squares& squares) {
   squares.pick<kDiagonals>(tile, [components, pitch = tile.pitch()](Square square,
                                                                     SquareEdge edge) {
     const auto [u, v, p, q] = edge;
@@ -67,8 +67,8 @@ class CellPixels {
   u32 skip_;
 };
 
-FELZEN_VECTORISED void write_inner(std::span<const InnerEdge> edges, u32 first_node,
-                                   CellPixels pixels, Edge* __restrict out) {
+FELZEN_VECTORISED_NARROW void write_inner(std::span<const InnerEdge> edges, u32 first_node,
+                                          CellPixels pixels, Edge* __restrict out) {
   for (const auto [key, pair] : edges) {
     const u32 cell = key_id(key) / kDirections;
     const u32 id = key_id(key) + (pixels[cell] - cell) * kDirections;
@@ -78,10 +78,9 @@ FELZEN_VECTORISED void write_inner(std::span<const InnerEdge> edges, u32 first_n
 
 // Of parallel edges only the lightest matters. They lie close together, so a small table finds
 // most.
-FELZEN_VECTORISED std::span<const InnerEdge> list_lightest(const TileWeights& weights,
-                                                           const Tile& tile, const u16* component,
-                                                           int directions, const Squares& squares,
-                                                           InnerEdge* room) {
+FELZEN_VECTORISED_NARROW std::span<const InnerEdge> list_lightest(
+    const TileWeights& weights, const Tile& tile, const u16* component, int directions,
+    const Squares& squares, InnerEdge* room) {
   constexpr int kHashBits = 10;
   constexpr u32 kCellsAtOnce = 768;
   std::array<InnerEdge, 1 << kHashBits> table;

@@ -20,8 +20,8 @@ u32 packed_ranks(const std::array<i32, kSides>& weight) {
 }
 
 template <bool kDiagonals>
-FELZEN_VECTORISED void rank_all(const TileWeights& weights, const Tile& tile,
-                                u8* __restrict pairs) {
+FELZEN_VECTORISED_NARROW void rank_all(const TileWeights& weights, const Tile& tile,
+                                       u8* __restrict pairs) {
   const int pitch = tile.pitch();
   const int end = tile.cell(tile.width, tile.height - 1);
   const u32* const right = weights.plane(0);

@@ -15,8 +15,8 @@ namespace {
 constexpr std::size_t kCostPerNode = 4;
 
 // Returns the bits of the highest threshold, as a signed number since k may be negative.
-FELZEN_VECTORISED i32 separate(std::span<Node> nodes, u32 first, MainRule rule,
-                               u32* __restrict sizes) {
+FELZEN_VECTORISED_NARROW i32 separate(std::span<Node> nodes, u32 first, MainRule rule,
+                                      u32* __restrict sizes) {
   i32 highest = 0;
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     const auto threshold = bit_cast<u32>(rule.threshold(nodes[i].internal, nodes[i].size()));
@@ -28,7 +28,7 @@ FELZEN_VECTORISED i32 separate(std::span<Node> nodes, u32 first, MainRule rule,
 }
 
 template <class Visit>
-FELZEN_VECTORISED void visit_range(std::size_t begin, std::size_t end, const Visit visit) {
+FELZEN_VECTORISED_NARROW void visit_range(std::size_t begin, std::size_t end, const Visit visit) {
   for (std::size_t i = begin; i < end; ++i) visit(u32(i));
 }
 

@@ -31,8 +31,8 @@ u16* flood(int cells, const u16* basin_of, const i32* lightest, const u32* flood
   return late_cells;
 }
 
-FELZEN_VECTORISED void write_nodes(const Tile& tile, TileComponents components, int image_width,
-                                   i32* node_of) {
+FELZEN_VECTORISED_NARROW void write_nodes(const Tile& tile, TileComponents components,
+                                          int image_width, i32* node_of) {
   for (int y = 0; y < tile.height; ++y) {
     const u16* const row = components.of_cell + tile.cell(0, y);
     i32* const out = node_of + std::size_t(tile.top + y) * image_width + tile.left;
@@ -59,8 +59,8 @@ void add_first_pixels(const Tile& tile, TileComponents components, int image_wid
 
 // A set of basins is wet if its level has reached its lowest edge. Those come first, and then the
 // pixels above their sets' levels, each alone.
-FELZEN_VECTORISED TileComponents TileMerger::add_components(const Tile& tile,
-                                                            ComponentGraph& graph) {
+FELZEN_VECTORISED_NARROW TileComponents TileMerger::add_components(const Tile& tile,
+                                                                   ComponentGraph& graph) {
   const u16* const root = sets_.root();
   BasinSet* const sets = sets_.sets();
   u32* const flooded = flooded_.data();

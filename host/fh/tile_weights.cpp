@@ -18,7 +18,7 @@ struct Operands {
 
 // The sums of squares live in the weight plane, as bits, until the last channel.
 template <int kChannels, bool kFirst, bool kLast>
-FELZEN_VECTORISED void add_channels(const Operands operands) {
+FELZEN_VECTORISED_NARROW void add_channels(const Operands operands) {
   FELZEN_SIMD
   for (int i = 0; i < operands.cells; ++i) {
     float sum = kFirst ? 0.f : bit_cast<float>(operands.weights[i]);
