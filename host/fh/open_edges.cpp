@@ -81,10 +81,13 @@ FELZEN_VECTORISED_NARROW void write_inner(std::span<const InnerEdge> edges, u32 
 FELZEN_VECTORISED_NARROW std::span<const InnerEdge> list_lightest(
     const TileWeights& weights, const Tile& tile, const u16* component, int directions,
     const Squares& squares, InnerEdge* room) {
-  constexpr int kHashBits = 10;
+  constexpr int kMostHashBits = 10;
   constexpr u32 kCellsAtOnce = 768;
-  std::array<InnerEdge, 1 << kHashBits> table;
-  table.fill({kNoKey, 0});
+  const int bits =
+      std::clamp(std::bit_width(squares.picked_count(directions) / 2), 1, kMostHashBits);
+  std::array<InnerEdge, 1 << kMostHashBits> slots;
+  const std::span table(slots.data(), std::size_t{1} << bits);
+  std::ranges::fill(table, InnerEdge{kNoKey, 0});
   InnerEdge* out = room;
   std::array<const u16*, kDirections> next{};
   for (int direction = 0; direction < directions; ++direction)
@@ -99,7 +102,7 @@ FELZEN_VECTORISED_NARROW std::span<const InnerEdge> list_lightest(
         const u32 cell = *at;
         const u32 ends = u32{component[cell]} << 16 | other[cell];
         const u32 pair = lesser(ends, std::rotl(ends, 16));
-        InnerEdge& slot = table[pair * 0x9E3779B1 >> (32 - kHashBits)];
+        InnerEdge& slot = table[pair * 0x9E3779B1 >> (32 - bits)];
         const InnerEdge held = slot;
         const bool evicts = held.pair != pair;
         slot.key =

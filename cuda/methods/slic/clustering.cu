@@ -45,9 +45,11 @@ FELZEN_HD float squared(float value) { return value * value; }
 // lanes of a vector on the CPU; on a GPU each is a thread, so that a warp reads along a row.
 template <int kLanes, Pass kPass>
 struct AssignPatch : Job {
+  // Where few rows count, the sums of twice as many fit, and the CPU sets up half as many patches.
+  int patch_rows = kLanes > 1 && stride >= 4 ? 2 * kPatchRows : kPatchRows;
   // Patches per cell.
   u32 across = divide_up(divide_up(image.width, grid.columns), kLanes);
-  u32 down = divide_up(divide_up(image.height, grid.rows), kPatchRows);
+  u32 down = divide_up(divide_up(image.height, grid.rows), patch_rows);
 
   std::size_t count() const { return std::size_t{across} * down * grid.cells(); }
 
@@ -73,13 +75,13 @@ struct AssignPatch : Job {
     const int column = int(x / across);
     const int row = int(y / down);
     const int left = cell_start(column, grid.columns, image.width) + int(x % across) * kLanes;
-    const int top = cell_start(row, grid.rows, image.height) + int(y % down) * kPatchRows;
+    const int top = cell_start(row, grid.rows, image.height) + int(y % down) * patch_rows;
     return {column,
             row,
             left,
             top,
             lesser(kLanes, cell_start(column + 1, grid.columns, image.width) - left),
-            lesser(kPatchRows, cell_start(row + 1, grid.rows, image.height) - top)};
+            lesser(patch_rows, cell_start(row + 1, grid.rows, image.height) - top)};
   }
 
   FELZEN_HD i32 cell_of(const Patch& patch, int candidate) const {
@@ -231,6 +233,11 @@ struct MoveCentre : Job {
   }
 };
 
+// A few rows of a cell place its centre as well as all do, since each round takes others.
+int row_stride(int cell_rows) {
+  return cell_rows >= 40 ? 8 : int(std::bit_floor(u32(std::max(cell_rows / 8, 1))));
+}
+
 template <int kLanes>
 using SeedPatch = AssignPatch<kLanes, Pass::seed>;
 template <int kLanes>
@@ -271,9 +278,8 @@ LabelMap Clustering::run(const PixelMap<Lab>& image, const CellGrid& grid, float
   constexpr std::size_t kPatchCost = 4 * kCpuLanes * kPatchRows;
   for_each_in_lanes<SeedPatch>(executor_, job, kPatchCost);
   for_each(executor_, grid.cells(), MoveCentre{job, true});
-  // Eight rows of a cell place its centre as well as all do, since each round takes others.
   Job sampled = job;
-  sampled.stride = int(std::bit_floor(u32(std::clamp(image.height / grid.rows / 8, 1, 4))));
+  sampled.stride = row_stride(image.height / grid.rows);
   for (int i = 1; i < iterations; ++i) {
     sampled.phase = i;
     for_each_in_lanes<MovePatch>(executor_, sampled, kPatchCost / sampled.stride);
