@@ -106,7 +106,7 @@ def test_a_parameter_that_it_did_not_know_counts_only_when_set(felzen, photos):
     assert attempt(felzen, "in", *RUN, "--method", "slic", "--iterations", 1)[0] == (1, 0, 0)
 
 
-@pytest.mark.parametrize("change", ["depth", "auto", "mask", "alpha"])
+@pytest.mark.parametrize("change", ["depth", "auto", "mask", "alpha", "slic"])
 def test_labels_that_have_changed_since_are_made_again(felzen, photos, change):
     pixels = photos()
     save(pixels[..., 0] > 100, "mask.png")
@@ -115,6 +115,7 @@ def test_labels_that_have_changed_since_are_made_again(felzen, photos, change):
         "auto": ("--range auto", FH | {"range": "auto"}),
         "mask": ("--method slic --mask mask.png", SLIC | {"mask": "mask.png"}),
         "alpha": ("--method slic", SLIC),
+        "slic": ("--method slic", SLIC),
     }[change]
     os.mkdir("in")
     for name in ("in/changed.tif", "in/same.tif"):

@@ -89,6 +89,17 @@ class Slic : public OnDevice {
   }
 };
 
+// Taller cells move their centres by fewer of their rows. White makes the largest sums.
+TEST_F(Slic, SamplingRowsLeavesTheCentresOfAFlatImageInPlace) {
+  for (const int side : {17, 34, 45, 64, 75}) {
+    const Picture white = paint(2 * side, 3 * side, 3, [](int, int, int) { return 255; });
+    EXPECT_EQ(
+        segment(white, 6).labels,
+        label_image(2 * side, 3 * side, [=](int x, int y) { return y / side * 2 + x / side; }))
+        << side;
+  }
+}
+
 TEST_F(Slic, AFlatImageGivesSquares) {
   EXPECT_EQ(segment(flat(64, 64), 16).labels,
             label_image(64, 64, [](int x, int y) { return y / 16 * 4 + x / 16; }));
